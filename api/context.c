@@ -1,0 +1,221 @@
+#include "context.h"
+
+#include <stdlib.h>
+
+_Static_assert((int)ISOMT_MAX_THREADS == (int)MAX_WORKERS, "one limit");
+
+isomt_status status_of_engine(engine_status status) {
+    static const isomt_status statuses[] = {
+        [ENGINE_OK] = ISOMT_OK,
+        [ENGINE_NO_MEMORY] = ISOMT_ERROR_MEMORY,
+        [ENGINE_RANDOM_FAILED] = ISOMT_ERROR_RANDOM_FAILED,
+        [ENGINE_RANDOM_STUCK] = ISOMT_ERROR_RANDOM_STUCK,
+    };
+    return statuses[status];
+}
+
+isomt_status zero_on_failure(isomt_status status, void *output, size_t size) {
+    if (status != ISOMT_OK)
+        isomt_wipe(output, size);
+    return status;
+}
+
+/* Both enumerations run from the slowest to the fastest. */
+static backend engine_backend(isomt_backend named) {
+    return (backend)(named - ISOMT_BACKEND_PORTABLE);
+}
+
+static bool is_backend(isomt_backend named) {
+    return named >= ISOMT_BACKEND_PORTABLE && named < ISOMT_BACKEND_PORTABLE + BACKEND_COUNT;
+}
+
+int isomt_backend_available(isomt_backend named) {
+    return named == ISOMT_BACKEND_AUTO ||
+           (is_backend(named) && backend_runs_here(engine_backend(named)));
+}
+
+static isomt_status check_backend(isomt_backend named, const isomt_params *params) {
+    if (!is_backend(named))
+        return ISOMT_ERROR_ARGUMENT;
+    if (!isomt_backend_available(named))
+        return ISOMT_ERROR_BACKEND_CPU;
+    return backend_fits(engine_backend(named), params->p, params->limbs)
+               ? ISOMT_OK
+               : ISOMT_ERROR_BACKEND_WIDTH;
+}
+
+static isomt_backend fastest_backend(const isomt_params *params) {
+    isomt_backend named = (isomt_backend)(ISOMT_BACKEND_PORTABLE + BACKEND_COUNT - 1);
+    while (check_backend(named, params) != ISOMT_OK)
+        named--;
+    return named;
+}
+
+isomt_status isomt_context_create(isomt_context **context, const isomt_params *params) {
+    if (context)
+        *context = NULL;
+    if (!context || !params)
+        return ISOMT_ERROR_ARGUMENT;
+    *context = malloc(sizeof **context);
+    if (!*context)
+        return ISOMT_ERROR_MEMORY;
+    **context = (isomt_context){
+        .params = params,
+        .backend = fastest_backend(params),
+        .threads = 1,
+        .random = {entropy_from_system, NULL},
+    };
+    return ISOMT_OK;
+}
+
+static isomt_status drop_engine(isomt_context *context) {
+    csidh_destroy(context->group);
+    engine_destroy(context->e);
+    context->group = NULL;
+    context->e = NULL;
+    return ISOMT_OK;
+}
+
+void isomt_context_destroy(isomt_context *context) {
+    if (!context)
+        return;
+    drop_engine(context);
+    topology_close(context->place.machine);
+    isomt_wipe(&context->seeded, sizeof context->seeded);
+    free(context);
+}
+
+isomt_status isomt_context_set_backend(isomt_context *context, isomt_backend named) {
+    if (!context)
+        return ISOMT_ERROR_ARGUMENT;
+    if (named == ISOMT_BACKEND_AUTO)
+        named = fastest_backend(context->params);
+    isomt_status status = check_backend(named, context->params);
+    if (status != ISOMT_OK)
+        return status;
+    context->backend = named;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_formula(isomt_context *context, isomt_formula formula) {
+    if (!context || (unsigned)formula > ISOMT_FORMULA_SVELU)
+        return ISOMT_ERROR_ARGUMENT;
+    context->formula = formula;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_strategy(isomt_context *context, isomt_strategy strategy) {
+    if (!context || (unsigned)strategy > ISOMT_STRATEGY_MULTIPLICATIVE)
+        return ISOMT_ERROR_ARGUMENT;
+    context->strategy = strategy;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads) {
+    if (!context || threads > ISOMT_MAX_THREADS)
+        return ISOMT_ERROR_ARGUMENT;
+    if (threads == ISOMT_THREADS_AUTO) {
+        isomt_status status = placement_default_threads(&context->place, &threads);
+        if (status != ISOMT_OK)
+            return status;
+    }
+    context->threads = threads;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_counting(isomt_context *context, int on) {
+    if (!context)
+        return ISOMT_ERROR_ARGUMENT;
+    context->counting = on != 0;
+    context->tally = (field_tally){0};
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_random(isomt_context *context, isomt_random_function *fill,
+                                      void *state) {
+    if (!context)
+        return ISOMT_ERROR_ARGUMENT;
+    context->random = (random_source){fill ? fill : entropy_from_system, state};
+    return ISOMT_OK;
+}
+
+isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed, size_t size) {
+    if (!context || !seed)
+        return ISOMT_ERROR_ARGUMENT;
+    seeded_stream stream;
+    isomt_status status = seeded_stream_init(&stream, seed, size);
+    if (status != ISOMT_OK)
+        return status;
+    context->seeded = stream;
+    return isomt_context_set_random(context, entropy_from_seed, &context->seeded);
+}
+
+isomt_backend isomt_context_backend(const isomt_context *context) {
+    return context->backend;
+}
+
+unsigned isomt_context_threads(const isomt_context *context) {
+    return context->counting ? 1 : context->threads;
+}
+
+isomt_strategy isomt_context_strategy(const isomt_context *context) {
+    if (context->strategy != ISOMT_STRATEGY_AUTO)
+        return context->strategy;
+    return isomt_context_threads(context) > 1 ? ISOMT_STRATEGY_PARALLEL : ISOMT_STRATEGY_OPTIMAL;
+}
+
+isomt_status context_prepare(isomt_context *context) {
+    static const isogeny_formula formulas[] = {
+        [ISOMT_FORMULA_HVELU] = FORMULA_HYBRID,
+        [ISOMT_FORMULA_TVELU] = FORMULA_VELU,
+        [ISOMT_FORMULA_SVELU] = FORMULA_SQRT_VELU,
+    };
+    static const strategy_kind strategies[] = {
+        [ISOMT_STRATEGY_OPTIMAL] = STRATEGY_OPTIMAL,
+        [ISOMT_STRATEGY_PARALLEL] = STRATEGY_PARALLEL,
+        [ISOMT_STRATEGY_MULTIPLICATIVE] = STRATEGY_MULTIPLICATIVE,
+    };
+    if (!context->e) {
+        const engine_options options = {
+            .arithmetic = engine_backend(isomt_context_backend(context)),
+            .formula = formulas[context->formula],
+            .strategy = strategies[isomt_context_strategy(context)],
+            .workers = isomt_context_threads(context),
+            .tally = context->counting ? &context->tally : NULL,
+        };
+        context->e = engine_create(context->params->p, context->params->limbs, options);
+    }
+    if (context->e && !context->group)
+        context->group = csidh_create(context->e, context->params);
+    return context->group ? ISOMT_OK : ISOMT_ERROR_MEMORY;
+}
+
+isomt_status context_prepare_team(isomt_context *context) {
+    isomt_status status = context_prepare(context);
+    if (status != ISOMT_OK)
+        return status;
+    status = placement_choose(&context->place, &context->e->cpus, isomt_context_threads(context));
+    context->e->machine = context->place.machine;
+    return status;
+}
+
+unsigned isomt_context_workers(const isomt_context *context) {
+    return context && context->e ? team_granted(context->e->workers) : 0;
+}
+
+isomt_status isomt_context_worker(const isomt_context *context, isomt_worker *worker,
+                                  unsigned index) {
+    if (!worker || index >= isomt_context_workers(context))
+        return zero_on_failure(ISOMT_ERROR_ARGUMENT, worker, sizeof *worker);
+    const worker_report *r = team_report(context->e->workers, index);
+    *worker = (isomt_worker){r->cpu, r->pinned, r->tasks, r->busy_ms, r->wait_ms};
+    return ISOMT_OK;
+}
+
+isomt_status isomt_context_counts(const isomt_context *context, isomt_counts *counts) {
+    if (!context || !counts)
+        return zero_on_failure(ISOMT_ERROR_ARGUMENT, counts, sizeof *counts);
+    const field_tally *t = &context->tally;
+    *counts = (isomt_counts){t->mul, t->sqr, t->add, t->inv, t->legendre};
+    return ISOMT_OK;
+}

@@ -1,0 +1,47 @@
+/* What stands behind an isomt_context. */
+#ifndef ISOMT_CONTEXT_H
+#define ISOMT_CONTEXT_H
+
+#include <isomt/isomt.h>
+
+#include "csidh.h"
+#include "entropy.h"
+
+typedef struct placement {
+    topology *machine; /* read when first needed */
+    isomt_pinning policy;
+    size_t listed; /* if not 0, `list` replaces the policy */
+    int list[ISOMT_MAX_THREADS];
+    int cpus[ISOMT_MAX_THREADS]; /* for the call under way */
+} placement;
+
+struct isomt_context {
+    const isomt_params *params;
+    isomt_backend backend;
+    isomt_formula formula;
+    isomt_strategy strategy;
+    unsigned threads;
+    bool counting;
+    field_tally tally;
+    random_source random;
+    seeded_stream seeded;
+    placement place;
+    /* Made when first needed, and dropped when an option that they depend on changes. */
+    engine *e;
+    csidh *group;
+};
+
+/* Makes `e` and `group` ready for work on the calling thread, or on the whole team. */
+isomt_status context_prepare(isomt_context *context);
+isomt_status context_prepare_team(isomt_context *context);
+
+isomt_status status_of_engine(engine_status status);
+
+/* Returns the status, having zeroed the output unless all is well. */
+isomt_status zero_on_failure(isomt_status status, void *output, size_t size);
+
+/* Points *cpus at a CPU for each thread, or at NULL if none is to be pinned. */
+isomt_status placement_choose(placement *place, const int **cpus, unsigned threads);
+isomt_status placement_default_threads(placement *place, unsigned *threads);
+
+#endif

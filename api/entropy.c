@@ -1,0 +1,35 @@
+#include "entropy.h"
+
+#include <errno.h>
+#include <sys/random.h>
+
+#include "hash.h"
+#include "limbs.h"
+
+int entropy_from_system(void *unused, uint8_t *buffer, size_t size) {
+    (void)unused;
+    while (size > 0) {
+        ssize_t got = getrandom(buffer, size, 0);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            return -1;
+        buffer += got;
+        size -= (size_t)got;
+    }
+    return 0;
+}
+
+isomt_status seeded_stream_init(seeded_stream *stream, const uint8_t *seed, size_t size) {
+    stream->draws = 0;
+    return shake256(stream->key, sizeof stream->key, &(hash_input){seed, size}, 1);
+}
+
+int entropy_from_seed(void *stream, uint8_t *buffer, size_t size) {
+    seeded_stream *s = stream;
+    uint8_t number[sizeof s->draws];
+    limbs_to_bytes(number, sizeof number, &s->draws);
+    s->draws++;
+    const hash_input inputs[] = {{s->key, sizeof s->key}, {number, sizeof number}};
+    return shake256(buffer, size, inputs, 2) == ISOMT_OK ? 0 : -1;
+}

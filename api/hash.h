@@ -1,0 +1,15 @@
+/* SHAKE256, from OpenSSL. */
+#ifndef ISOMT_HASH_H
+#define ISOMT_HASH_H
+
+#include <isomt/isomt.h>
+
+typedef struct hash_input {
+    const void *data;
+    size_t size;
+} hash_input;
+
+/* Hashes the inputs one after another. */
+isomt_status shake256(uint8_t *out, size_t size, const hash_input *inputs, size_t count);
+
+#endif

@@ -1,0 +1,69 @@
+/* isomt_isogeny: bytes in, bytes out. */
+#include <stdlib.h>
+
+#include "context.h"
+#include "single_isogeny.h"
+
+_Static_assert((int)ISOMT_DEGREE_LIMIT == (int)MAX_DEGREE, "one limit");
+
+static bool is_odd_prime(uint32_t n) {
+    for (uint32_t divisor = 2; divisor <= n / divisor; divisor++)
+        if (n % divisor == 0)
+            return false;
+    return n > 2;
+}
+
+static bool read_reduced(limb *r, const isomt_params *params, const uint8_t *bytes) {
+    limbs_from_bytes(r, MAX_LIMBS, bytes, isomt_params_element_size(params));
+    return limbs_less(r, params->p, params->limbs) != 0;
+}
+
+static isomt_status compute(isomt_context *context, isogeny_request *request, const uint8_t *A,
+                            const uint8_t *kernel, const uint8_t *points) {
+    static const isomt_status statuses[] = {
+        [KERNEL_VALID] = ISOMT_OK,
+        [KERNEL_ON_SINGULAR_CURVE] = ISOMT_ERROR_SINGULAR,
+        [KERNEL_AT_ORIGIN] = ISOMT_ERROR_KERNEL_ORIGIN,
+        [KERNEL_OF_OTHER_ORDER] = ISOMT_ERROR_KERNEL_ORDER,
+    };
+    const isomt_params *params = context->params;
+    if (request->degree >= MAX_DEGREE || !is_odd_prime(request->degree))
+        return ISOMT_ERROR_DEGREE;
+    request->points = calloc(request->point_count + 1, sizeof *request->points);
+    if (!request->points)
+        return ISOMT_ERROR_MEMORY;
+    bool reduced =
+        read_reduced(request->A, params, A) && read_reduced(request->kernel_x, params, kernel);
+    for (size_t i = 0; reduced && i < request->point_count; i++)
+        reduced = read_reduced(request->points[i].x, params,
+                               points + i * isomt_params_element_size(params));
+    isomt_status status = reduced ? context_prepare_team(context) : ISOMT_ERROR_NOT_REDUCED;
+    if (status != ISOMT_OK)
+        return status;
+    kernel_verdict verdict;
+    status = status_of_engine(single_isogeny_var(context->e, &verdict, request));
+    return status == ISOMT_OK ? statuses[verdict] : status;
+}
+
+isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *images,
+                           uint8_t *at_infinity, const uint8_t *A, const uint8_t *kernel,
+                           uint32_t degree, const uint8_t *points, size_t count, size_t size) {
+    isogeny_request request = {.degree = degree, .point_count = (uint32_t)count};
+    isomt_status status = ISOMT_ERROR_ARGUMENT;
+    if (context && codomain && A && kernel && count <= ISOMT_MAX_PUSHED &&
+        (count == 0 || (images && at_infinity && points)))
+        status = size == isomt_params_element_size(context->params)
+                     ? compute(context, &request, A, kernel, points)
+                     : ISOMT_ERROR_LENGTH;
+    if (status == ISOMT_OK) {
+        limbs_to_bytes(codomain, size, request.A);
+        for (size_t i = 0; i < count; i++) {
+            limbs_to_bytes(images + i * size, size, request.points[i].x);
+            at_infinity[i] = request.points[i].infinite;
+        }
+    }
+    free(request.points);
+    zero_on_failure(status, images, count * size);
+    zero_on_failure(status, at_infinity, count);
+    return zero_on_failure(status, codomain, size);
+}

@@ -1,0 +1,207 @@
+/* Key lines. The label and what surrounds the line are public. The digits are taken by their
+ * expected number, not by looking for their end, so nothing branches on them. */
+#include <isomt/isomt.h>
+
+#include <stdio.h>
+
+#include "ct.h"
+
+enum { END_OF_TEXT = 0x10000, BYTE_ORDER_MARK = 0xfeff };
+
+typedef struct reader {
+    const uint8_t *bytes;
+    size_t size, at;
+    enum { UTF_8, UTF_16_LE, UTF_16_BE } encoding;
+} reader;
+
+/* The code unit at the position. A stray last byte of UTF-16 is a unit of its own. */
+static uint32_t peek(const reader *r) {
+    if (r->at >= r->size)
+        return END_OF_TEXT;
+    const uint8_t *unit = r->bytes + r->at;
+    if (r->encoding == UTF_8 || r->at + 1 == r->size)
+        return unit[0];
+    return r->encoding == UTF_16_LE ? unit[0] | (uint32_t)unit[1] << 8
+                                    : unit[1] | (uint32_t)unit[0] << 8;
+}
+
+static uint32_t take(reader *r) {
+    uint32_t unit = peek(r);
+    r->at += r->encoding == UTF_8 ? 1 : 2;
+    return unit;
+}
+
+static reader open_text(const uint8_t *bytes, size_t size) {
+    reader r = {bytes, size, 0, UTF_8};
+    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
+        r.at = 3;
+    else if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || bytes[1] == 0))
+        r.encoding = UTF_16_LE;
+    else if (size >= 2 && (memcmp(bytes, "\xfe\xff", 2) == 0 || bytes[0] == 0))
+        r.encoding = UTF_16_BE;
+    if (peek(&r) == BYTE_ORDER_MARK)
+        take(&r);
+    return r;
+}
+
+static bool is_space(uint32_t unit) {
+    return unit == ' ' || unit == '\t' || unit == '\f' || unit == '\v';
+}
+
+static bool ends_line(uint32_t unit) {
+    return unit == '\n' || unit == '\r' || unit == END_OF_TEXT;
+}
+
+/* Skips spaces, blank lines and comments. Returns whether anything else follows. */
+static bool skip_to_content(reader *r) {
+    for (bool comment = false; peek(r) != END_OF_TEXT; take(r)) {
+        uint32_t unit = peek(r);
+        comment = unit == '#' || (comment && !ends_line(unit));
+        if (!comment && !is_space(unit) && !ends_line(unit))
+            return true;
+    }
+    return false;
+}
+
+static bool is_name_character(uint32_t unit) {
+    return (unit >= 'a' && unit <= 'z') || (unit >= '0' && unit <= '9') || unit == '-';
+}
+
+/* A name and the colon after it. */
+static bool read_name(reader *r, char name[ISOMT_NAME_SIZE]) {
+    for (size_t length = 0; length < ISOMT_NAME_SIZE; length++) {
+        uint32_t unit = take(r);
+        if (unit == ':') {
+            name[length] = '\0';
+            return length > 0;
+        }
+        unit += unit >= 'A' && unit <= 'Z' ? 'a' - 'A' : 0;
+        if (!is_name_character(unit))
+            break;
+        name[length] = (char)unit;
+    }
+    return false;
+}
+
+static const char *kind_name(isomt_key_kind kind) {
+    return kind == ISOMT_KEY_SECRET ? "secret" : "public";
+}
+
+/* Leaves the reader at the first digit. */
+static isomt_status read_label(reader *r, isomt_key_label *label, const void *text, size_t size) {
+    char kind[ISOMT_NAME_SIZE];
+    if (!text && size > 0)
+        return ISOMT_ERROR_ARGUMENT;
+    if (size > ISOMT_MAX_KEY_TEXT)
+        return ISOMT_ERROR_KEY_TOO_LARGE;
+    *r = open_text(text, size);
+    if (!skip_to_content(r))
+        return ISOMT_ERROR_KEY_MISSING;
+    if (!read_name(r, label->params) || !read_name(r, kind))
+        return ISOMT_ERROR_KEY_LABEL;
+    label->kind = kind[0] == 's' ? ISOMT_KEY_SECRET : ISOMT_KEY_PUBLIC;
+    if (strcmp(kind, kind_name(label->kind)) != 0)
+        return ISOMT_ERROR_KEY_KIND;
+    if (label->kind == ISOMT_KEY_SECRET && !read_name(r, label->variant))
+        return ISOMT_ERROR_KEY_LABEL;
+    return ISOMT_OK;
+}
+
+isomt_status isomt_key_read_label(isomt_key_label *label, const void *text, size_t text_size) {
+    if (!label)
+        return ISOMT_ERROR_ARGUMENT;
+    reader r;
+    isomt_wipe(label, sizeof *label);
+    isomt_status status = read_label(&r, label, text, text_size);
+    if (status != ISOMT_OK)
+        isomt_wipe(label, sizeof *label);
+    return status;
+}
+
+/* The value of a hex digit; for any other unit, clears *valid. */
+static uint8_t digit_value(uint32_t unit, ct_mask *valid) {
+    uint32_t lower = unit | ('a' - 'A');
+    ct_mask decimal = ct_in_range(unit, '0', '9'), letter = ct_in_range(lower, 'a', 'f');
+    *valid &= decimal | letter;
+    return (uint8_t)((decimal & (unit - '0')) | (letter & (lower - 'a' + 10)));
+}
+
+/* Why digits that are already refused are wrong. Learns only which characters are digits. */
+static isomt_status fault_in_digits(reader r) {
+    for (ct_mask digit = CT_TRUE;; take(&r)) {
+        digit_value(peek(&r), &digit);
+        if (!digit)
+            break;
+    }
+    while (is_space(peek(&r)))
+        take(&r);
+    return ends_line(peek(&r)) ? ISOMT_ERROR_LENGTH : ISOMT_ERROR_KEY_DIGIT;
+}
+
+static isomt_status read_digits(reader r, uint8_t *key, size_t size) {
+    const reader start = r;
+    ct_mask valid = CT_TRUE;
+    for (size_t i = 0; i < size; i++) {
+        uint8_t high = digit_value(take(&r), &valid);
+        key[i] = (uint8_t)(high << 4 | digit_value(take(&r), &valid));
+    }
+    /* One bit for the whole key: whether it is well formed. */
+    bool well_formed = ct_declassify_mask(valid);
+    while (well_formed && is_space(peek(&r)))
+        take(&r);
+    if (!well_formed || !ends_line(peek(&r)))
+        return fault_in_digits(start);
+    return skip_to_content(&r) ? ISOMT_ERROR_KEY_EXTRA : ISOMT_OK;
+}
+
+isomt_status isomt_key_read(uint8_t *key, size_t key_size, const void *text, size_t text_size) {
+    reader r;
+    isomt_key_label label;
+    isomt_status status = key ? read_label(&r, &label, text, text_size) : ISOMT_ERROR_ARGUMENT;
+    if (status == ISOMT_OK)
+        status = read_digits(r, key, key_size);
+    if (status != ISOMT_OK)
+        isomt_wipe(key, key_size);
+    return status;
+}
+
+void isomt_hex(char *digits, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < 2 * size; i++) {
+        uint64_t value = bytes[i / 2] >> (i % 2 ? 0 : 4) & 15;
+        digits[i] = (char)(value + ct_select(ct_in_range((int64_t)value, 0, 9), '0', 'a' - 10));
+    }
+    digits[2 * size] = '\0';
+}
+
+static bool is_name(const char name[ISOMT_NAME_SIZE]) {
+    size_t length = 0;
+    while (length < ISOMT_NAME_SIZE && is_name_character((uint8_t)name[length]))
+        length++;
+    return length > 0 && length < ISOMT_NAME_SIZE && name[length] == '\0';
+}
+
+/* As snprintf; 0 for a label that could not be read back. */
+static size_t write_label(char *line, size_t capacity, const isomt_key_label *label) {
+    if (!label || !is_name(label->params))
+        return 0;
+    const bool secret = label->kind == ISOMT_KEY_SECRET;
+    if (secret ? !is_name(label->variant) : label->kind != ISOMT_KEY_PUBLIC || label->variant[0])
+        return 0;
+    return (size_t)snprintf(line, capacity, "%s:%s:%s%s", label->params, kind_name(label->kind),
+                            label->variant, secret ? ":" : "");
+}
+
+size_t isomt_key_line_size(const isomt_key_label *label, size_t key_size) {
+    return write_label(NULL, 0, label) + 2 * key_size + 1;
+}
+
+isomt_status isomt_key_write(char *line, size_t capacity, const isomt_key_label *label,
+                             const uint8_t *key, size_t key_size) {
+    isomt_wipe(line, capacity);
+    if (!line || !key || write_label(NULL, 0, label) == 0)
+        return ISOMT_ERROR_ARGUMENT;
+    if (capacity < isomt_key_line_size(label, key_size))
+        return ISOMT_ERROR_LENGTH;
+    isomt_hex(line + write_label(line, capacity, label), key, key_size);
+    return ISOMT_OK;
+}

@@ -1,0 +1,81 @@
+#include <isomt/isomt.h>
+
+#include <math.h>
+
+#include "keyspace.h"
+
+const isomt_params *isomt_params_at(size_t index) {
+    return index < builtin_params_count ? builtin_params[index] : NULL;
+}
+
+isomt_status isomt_params_find(const isomt_params **params, const char *name) {
+    if (params)
+        *params = NULL;
+    if (!params || !name)
+        return ISOMT_ERROR_ARGUMENT;
+    for (size_t i = 0; (*params = isomt_params_at(i)); i++)
+        if (strcmp((*params)->name, name) == 0)
+            return ISOMT_OK;
+    return ISOMT_ERROR_UNKNOWN_PARAMS;
+}
+
+const char *isomt_params_name(const isomt_params *params) {
+    return params->name;
+}
+
+const char *isomt_params_security(const isomt_params *params) {
+    return params->security;
+}
+
+size_t isomt_params_bits(const isomt_params *params) {
+    return params->bits;
+}
+
+size_t isomt_params_element_size(const isomt_params *params) {
+    return (params->bits + 7) / 8;
+}
+
+size_t isomt_params_degree_count(const isomt_params *params) {
+    return params->degrees;
+}
+
+uint32_t isomt_params_degree(const isomt_params *params, size_t index) {
+    return index < params->degrees ? params->factors[index] : 0;
+}
+
+const isomt_keyspace *isomt_keyspace_at(const isomt_params *params, size_t index) {
+    return index < params->keyspace_count ? &params->keyspaces[index] : NULL;
+}
+
+isomt_status isomt_keyspace_find(const isomt_keyspace **keyspace, const isomt_params *params,
+                                 const char *name) {
+    if (keyspace)
+        *keyspace = NULL;
+    if (!keyspace || !params || !name)
+        return ISOMT_ERROR_ARGUMENT;
+    for (size_t i = 0; (*keyspace = isomt_keyspace_at(params, i)); i++)
+        if (strcmp((*keyspace)->name, name) == 0)
+            return ISOMT_OK;
+    return ISOMT_ERROR_UNKNOWN_KEYSPACE;
+}
+
+const char *isomt_keyspace_name(const isomt_keyspace *keyspace) {
+    return keyspace->name;
+}
+
+double isomt_keyspace_bits(const isomt_keyspace *keyspace) {
+    double bits = 0;
+    for (size_t i = 0; i < keyspace->params->degrees; i++)
+        bits += log2(keyspace_choices(keyspace, i));
+    return bits;
+}
+
+const char *isomt_keyspace_style(const isomt_keyspace *keyspace) {
+    static const char *const names[] = {
+        [STYLE_MCR] = "mcr", [STYLE_OAYT] = "oayt", [STYLE_DUMMY_FREE] = "dummy-free"};
+    return names[keyspace->style];
+}
+
+int32_t isomt_keyspace_bound(const isomt_keyspace *keyspace, size_t index) {
+    return index < keyspace->params->degrees ? keyspace->bounds[index] : 0;
+}

@@ -1,0 +1,23 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# jemalloc belongs in executables only: in a library it would replace the host's malloc.
+if(ISOMT_SANITIZE)
+  set(jemalloc_default OFF)
+else()
+  set(jemalloc_default ON)
+endif()
+option(ISOMT_JEMALLOC "Link jemalloc into the programs" ${jemalloc_default})
+
+add_library(isomt_apps STATIC
+  command_line.c exchange.c experiments.c fail.c files.c key_files.c listings.c numbers.c report.c
+  session.c)
+target_compile_definitions(isomt_apps PUBLIC _GNU_SOURCE)
+target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
+
+if(ISOMT_JEMALLOC)
+  pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
+  target_link_libraries(isomt_apps INTERFACE PkgConfig::JEMALLOC)
+endif()
+
+add_executable(csidh_mt csidh_mt.c csidh_commands.c csidh_operations.c)
+target_link_libraries(csidh_mt PRIVATE isomt_apps)

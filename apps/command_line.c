@@ -1,0 +1,167 @@
+#include "command_line.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+
+enum { FIRST_LONG = 256, OPERAND = 1, COMMON_OPTIONS = WITH(JSON) - 1 };
+
+static const struct option_spec {
+    const char *name;
+    char letter;
+    const char *value, *help;
+} specs[OPTION_COUNT] = {
+    [OPTION_PARAMS] = {"params", 'p', "SET", "the parameter set; see the params command"},
+    [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME", "oayt (the default), mcr, dummy-free, ..."},
+    [OPTION_THREADS] = {"threads", 't', "N", "1 to 256; by default as many cores as help"},
+    [OPTION_PIN] = {"pin", 0, "HOW", "compact (the default), spread, none, or CPUs: 0,2,4-7"},
+    [OPTION_BACKEND] = {"backend", 0, "NAME", "auto (the default), portable, adx"},
+    [OPTION_FORMULA] = {"formula", 0, "NAME", "hvelu (the default), tvelu, svelu"},
+    [OPTION_STRATEGY] = {"strategy", 0, "NAME",
+                         "auto (the default), optimal, parallel, multiplicative"},
+    [OPTION_SEED] = {"seed", 0, "HEX", "repeatable runs, for experiments: voids constant time"},
+    [OPTION_HELP] = {"help", 'h', NULL, "this help, or a command's"},
+    [OPTION_VERSION] = {"version", 0, NULL, "the version"},
+    [OPTION_JSON] = {"json", 0, NULL, "print one JSON object"},
+    [OPTION_OUTPUT] = {"output", 'o', "FILE", "write there, with mode 0600, whole or not at all"},
+    [OPTION_FORCE] = {"force", 0, NULL, "replace FILE if it exists"},
+    [OPTION_RAW] = {"raw", 0, NULL, "print the shared curve's bytes, not their hash"},
+    [OPTION_EXPONENTS] = {"exponents", 0, "E1,E2,...", "one for each degree, in the key space"},
+    [OPTION_CURVE] = {"curve", 0, "A", "the curve y^2 = x^3 + A x^2 + x"},
+    [OPTION_KERNEL] = {"kernel", 0, "X", "x of a point that generates the kernel"},
+    [OPTION_DEGREE] = {"degree", 0, "L", "an odd prime"},
+    [OPTION_PUSH] = {"push", 0, "X", "x of a point to map; may be repeated"},
+    [OPTION_RUNS] = {"runs", 0, "N", "how many times to repeat"},
+    [OPTION_ONLY] = {"only", 0, "OPERATION", "just this operation"},
+};
+
+static void print_options(const char *title, unsigned long long which) {
+    if (which != 0)
+        printf("\n%s:\n", title);
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        const struct option_spec *spec = &specs[id];
+        char letter[5] = "    ", usage[64];
+        if (!(which >> id & 1))
+            continue;
+        if (spec->letter)
+            snprintf(letter, sizeof letter, "-%c, ", spec->letter);
+        snprintf(usage, sizeof usage, "%s--%s %s", letter, spec->name,
+                 spec->value ? spec->value : "");
+        printf("  %-27s%s\n", usage, spec->help);
+    }
+}
+
+static void print_command(const program *self, const command *c) {
+    printf("  %s%s%s\n      %s\n      example: %s %s\n", c->name, *c->synopsis ? " " : "",
+           c->synopsis, c->summary, self->name, c->example);
+}
+
+static void print_help(const program *self, const command *only) {
+    printf("Usage: %s %s [options]\n\n", self->name, only ? only->name : "[COMMAND]");
+    if (only) {
+        print_command(self, only);
+        print_options("Its options", only->options | only->required);
+    } else {
+        printf("%s\n\nCommands:\n", self->about);
+        for (const command *c = self->commands; c->name; c++)
+            print_command(self, c);
+    }
+    print_options("Options for every command", COMMON_OPTIONS);
+    printf("\nSECRET and PUBLIC are paths, or - for standard input; PUBLIC may be the key line.\n"
+           "Numbers are decimal or 0x hex.\n"
+           "Exit status: 0 done, 1 input missing or refused, 2 wrong usage, 3 system failure.\n");
+}
+
+static int id_of(int code) {
+    for (int id = 0; id < OPTION_COUNT; id++)
+        if (code == FIRST_LONG + id || (code != 0 && code == specs[id].letter))
+            return id;
+    return -1;
+}
+
+static _Noreturn void refuse_option(const program *self, const char *word) {
+    const int id = id_of(optopt);
+    if (id >= 0)
+        fail(EXIT_USAGE, "--%s %s", specs[id].name,
+             specs[id].value ? "needs a value" : "takes no value");
+    const char letter[] = {'-', (char)optopt, '\0'};
+    fail(EXIT_USAGE, "unknown option %s; see %s --help", shown(optopt ? letter : word), self->name);
+}
+
+/* Returns the number of operands, the command's name included. */
+static size_t read_words(arguments *parsed, const program *self, int argc, char **argv) {
+    struct option longs[OPTION_COUNT + 1] = {{0}};
+    char letters[2 * OPTION_COUNT + 2] = "-"; /* operands come back in order, wherever they stand */
+    size_t length = 1, operands = 0;
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        longs[id] = (struct option){specs[id].name, specs[id].value != NULL, NULL, FIRST_LONG + id};
+        if (specs[id].letter)
+            letters[length++] = specs[id].letter;
+        if (specs[id].letter && specs[id].value)
+            letters[length++] = ':';
+    }
+    opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        const int id = id_of(code);
+        if (code == OPERAND)
+            parsed->operands[operands++] = optarg;
+        else if (id < 0)
+            refuse_option(self, argv[optind - 1]);
+        else
+            parsed->options[id] = optarg ? optarg : "";
+        if (id == OPTION_PUSH)
+            parsed->pushes[parsed->push_count++] = optarg;
+    }
+    while (optind < argc)
+        parsed->operands[operands++] = argv[optind++];
+    return operands;
+}
+
+static const command *find_command(const program *self, const char *name) {
+    for (const command *c = self->commands; c->name; c++)
+        if (strcmp(c->name, name) == 0)
+            return c;
+    fail(EXIT_USAGE, "unknown command \"%s\"; see %s --help", shown(name), self->name);
+}
+
+static void check_usage(const arguments *parsed, const program *self, size_t operands) {
+    const command *c = parsed->command;
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        if (parsed->options[id] && !((COMMON_OPTIONS | c->options | c->required) >> id & 1))
+            fail(EXIT_USAGE, "%s does not take --%s", c->name, specs[id].name);
+        if (!parsed->options[id] && c->required >> id & 1)
+            fail(EXIT_USAGE, "%s needs --%s", c->name, specs[id].name);
+    }
+    if (operands != c->operands)
+        fail(EXIT_USAGE, "too %s arguments; usage: %s %s %s",
+             operands < c->operands ? "few" : "many", self->name, c->name, c->synopsis);
+}
+
+bool parse_arguments(arguments *parsed, const program *self, int argc, char **argv) {
+    *parsed = (arguments){
+        .command = self->commands,
+        .operands = allocate((size_t)argc, sizeof(char *)),
+        .pushes = allocate((size_t)argc, sizeof(char *)),
+    };
+    size_t operands = read_words(parsed, self, argc, argv);
+    const bool named = operands > 0;
+    if (named) {
+        parsed->command = find_command(self, parsed->operands[0]);
+        memmove(parsed->operands, parsed->operands + 1, --operands * sizeof(char *));
+    }
+    if (parsed->options[OPTION_HELP])
+        print_help(self, named ? parsed->command : NULL);
+    else if (parsed->options[OPTION_VERSION])
+        printf("%s (isomt) %s\n", self->name, isomt_version());
+    else
+        check_usage(parsed, self, operands);
+    return !parsed->options[OPTION_HELP] && !parsed->options[OPTION_VERSION];
+}
+
+void free_arguments(arguments *parsed) {
+    free(parsed->operands);
+    free(parsed->pushes);
+}

@@ -1,0 +1,64 @@
+/* The command line: one table of options, and each program's table of commands. */
+#ifndef ISOMT_COMMAND_LINE_H
+#define ISOMT_COMMAND_LINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum option_id {
+    /* Every command takes these. */
+    OPTION_PARAMS,
+    OPTION_KEYSPACE,
+    OPTION_THREADS,
+    OPTION_PIN,
+    OPTION_BACKEND,
+    OPTION_FORMULA,
+    OPTION_STRATEGY,
+    OPTION_SEED,
+    OPTION_HELP,
+    OPTION_VERSION,
+    /* A command names those of the rest that it takes. */
+    OPTION_JSON,
+    OPTION_OUTPUT,
+    OPTION_FORCE,
+    OPTION_RAW,
+    OPTION_EXPONENTS,
+    OPTION_CURVE,
+    OPTION_KERNEL,
+    OPTION_DEGREE,
+    OPTION_PUSH,
+    OPTION_RUNS,
+    OPTION_ONLY,
+    OPTION_COUNT
+} option_id;
+
+#define WITH(option) (1ULL << OPTION_##option)
+
+typedef struct session session;
+typedef struct operation operation;
+
+typedef struct command {
+    const char *name, *synopsis, *summary, *example;
+    void (*run)(session *s);
+    size_t operands;
+    unsigned long long options, required; /* WITH(...) bits; required ones need not be repeated */
+} command;
+
+typedef struct program {
+    const char *name, *about;
+    const command *commands;     /* the default first; ends with a zeroed entry */
+    const operation *operations; /* for experiments; likewise */
+} program;
+
+typedef struct arguments {
+    const command *command;
+    const char *options[OPTION_COUNT]; /* the last value given; "" for a flag; NULL if absent */
+    const char **operands, **pushes;
+    size_t push_count;
+} arguments;
+
+/* Fails on wrong usage. Returns false if it has printed the help or the version instead. */
+bool parse_arguments(arguments *parsed, const program *self, int argc, char **argv);
+void free_arguments(arguments *parsed);
+
+#endif

@@ -1,0 +1,63 @@
+/* The exchange command: whole key exchanges, in turn on one thread and on the team. */
+#include <stdlib.h>
+
+#include "experiments.h"
+#include "fail.h"
+#include "report.h"
+
+enum { EXCHANGE_RUNS = 5 };
+
+static json_t *report_workers(const session *s, const trial *t, size_t runs) {
+    json_t *workers = json_array();
+    report_text(s, "\n  worker   core   pinned   busy share   tasks\n");
+    for (unsigned i = 0; i < t->worker_count; i++) {
+        const isomt_worker *w = &t->workers[i];
+        const double share = w->busy_ms / (w->busy_ms + w->wait_ms);
+        const json_int_t tasks = (json_int_t)(w->tasks / runs);
+        report_text(s, "  %6u %6d %8s %11.1f%% %7lld\n", i, w->cpu, w->pinned ? "yes" : "no",
+                    100 * share, tasks);
+        append(workers, json_pack("{si sb sf sf sf sI}", "cpu", w->cpu, "pinned", w->pinned,
+                                  "busy_ms", w->busy_ms / (double)runs, "wait_ms",
+                                  w->wait_ms / (double)runs, "busy_share", share, "tasks", tasks));
+    }
+    return workers;
+}
+
+void command_exchange(session *s) {
+    const operation *exchange = find_operation(s, "exchange");
+    const size_t runs = runs_wanted(s, EXCHANGE_RUNS);
+    trial *alone = trial_create(s, session_baseline(s));
+    trial *team = trial_create(s, session_context(s, true));
+    double *alone_ms = allocate(3 * runs, sizeof *alone_ms), *team_ms = alone_ms + runs;
+    double *ratios = team_ms + runs;
+    for (size_t run = 0; run < runs; run++) {
+        exchange->run(alone);
+        exchange->run(team);
+        alone_ms[run] = alone->ms;
+        team_ms[run] = team->ms;
+        ratios[run] = alone->ms / team->ms;
+        show_progress("exchange", run + 1, runs);
+    }
+    const double baseline = quantile(alone_ms, runs, 0.5), median = quantile(team_ms, runs, 0.5);
+    const double speedup = quantile(ratios, runs, 0.5);
+    char key[2 * sizeof team->shared_key + 1];
+    isomt_hex(key, team->shared_key, sizeof team->shared_key);
+
+    report_heading(s);
+    report_text(s, "Both sides agree on the shared key %s\n\n", key);
+    report_text(s, "Two key pairs and two derivations, validation included (median of %zu):\n",
+                runs);
+    report_text(s, "  %3d thread   %9.2f ms\n", 1, baseline);
+    report_text(s, "  %3u thread%c  %9.2f ms   speed-up %.2f\n", team->worker_count,
+                team->worker_count == 1 ? ' ' : 's', median, speedup);
+    json_t *body =
+        json_pack("{sb ss sI sf sf sf}", "agree", true, "shared_key", key, "runs", (json_int_t)runs,
+                  "baseline_ms", baseline, "median_ms", median, "speedup", speedup);
+    put(body, "workers", report_workers(s, team, runs));
+    report_finish(s, body);
+
+    free(alone_ms);
+    isomt_context_destroy(alone->context);
+    trial_destroy(alone);
+    trial_destroy(team);
+}

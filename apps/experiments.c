@@ -1,0 +1,164 @@
+#include "experiments.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "fail.h"
+#include "numbers.h"
+#include "report.h"
+
+enum { MAX_RUNS = 1000000, MAX_OPERATIONS = 32, BENCH_RUNS = 31, COUNT_RUNS = 32 };
+
+static double now_ms(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+trial *trial_create(const session *s, isomt_context *context) {
+    trial *t = allocate(1, sizeof *t);
+    t->s = s;
+    t->context = context;
+    return t;
+}
+
+void trial_destroy(trial *t) {
+    isomt_curve_destroy(t->curve);
+    free(t);
+}
+
+void trial_start(trial *t) {
+    check(isomt_context_counts(t->context, &t->counts), NULL);
+    t->ms = now_ms();
+}
+
+void trial_stop(trial *t) {
+    t->ms = now_ms() - t->ms;
+    isomt_counts now, before = t->counts;
+    check(isomt_context_counts(t->context, &now), NULL);
+    t->counts = (isomt_counts){now.mul - before.mul, now.sqr - before.sqr, now.add - before.add,
+                               now.inv - before.inv, now.legendre - before.legendre};
+}
+
+void trial_note_workers(trial *t) {
+    const unsigned count = isomt_context_workers(t->context);
+    t->worker_count = count > t->worker_count ? count : t->worker_count;
+    for (unsigned i = 0; i < count; i++) {
+        isomt_worker latest, *sum = &t->workers[i];
+        check(isomt_context_worker(t->context, &latest, i), NULL);
+        *sum = (isomt_worker){latest.cpu, latest.pinned, sum->tasks + latest.tasks,
+                              sum->busy_ms + latest.busy_ms, sum->wait_ms + latest.wait_ms};
+    }
+}
+
+const operation *find_operation(const session *s, const char *name) {
+    const char *names[MAX_OPERATIONS + 1] = {0};
+    for (size_t i = 0; i < MAX_OPERATIONS && s->self->operations[i].name; i++)
+        names[i] = s->self->operations[i].name;
+    return &s->self->operations[find_name("operation", name, names)];
+}
+
+size_t runs_wanted(const session *s, size_t usual) {
+    const char *runs = s->args.options[OPTION_RUNS];
+    return runs ? parse_count("--runs", runs, 1, MAX_RUNS) : usual;
+}
+
+static int compare_doubles(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double quantile(double *samples, size_t count, double fraction) {
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    const double position = fraction * (double)(count - 1);
+    const size_t below = (size_t)position, above = below + (below + 1 < count);
+    return samples[below] + (position - (double)below) * (samples[above] - samples[below]);
+}
+
+typedef json_t *measurement(trial *t, const operation *op, size_t runs);
+
+/* An object with a member for each operation asked for. */
+static json_t *measure_each(session *s, measurement *measure, size_t runs) {
+    const char *only = s->args.options[OPTION_ONLY];
+    const operation *chosen = only ? find_operation(s, only) : NULL;
+    json_t *results = json_object();
+    trial *t = trial_create(s, s->context);
+    for (const operation *op = s->self->operations; op->name; op++)
+        if (chosen ? op == chosen : op->by_default)
+            put(results, op->name, measure(t, op, runs));
+    trial_destroy(t);
+    return results;
+}
+
+/* The results as a table with a column for each of their members, or as JSON. */
+static void report_operations(const session *s, json_t *results, int decimals) {
+    const char *name, *column;
+    json_t *row, *value;
+    bool first = true;
+    report_heading(s);
+    json_object_foreach(results, name, row) {
+        if (first) {
+            report_text(s, "%-12s", "operation");
+            json_object_foreach(row, column, value) report_text(s, "%12s", column);
+            report_text(s, "\n");
+        }
+        first = false;
+        report_text(s, "%-12s", name);
+        json_object_foreach(row, column, value) report_text(
+            s, "%12.*f", json_is_integer(value) ? 0 : decimals, json_number_value(value));
+        report_text(s, "\n");
+    }
+    json_t *body = json_object();
+    put(body, "operations", results);
+    report_finish(s, body);
+}
+
+static json_t *time_operation(trial *t, const operation *op, size_t runs) {
+    double *ms = allocate(runs, sizeof *ms);
+    for (size_t run = 0; run < runs; run++) {
+        op->run(t);
+        ms[run] = t->ms;
+        show_progress(op->name, run + 1, runs);
+    }
+    json_t *result = json_object();
+    put(result, "runs", json_integer((json_int_t)runs));
+    put(result, "median_ms", json_real(quantile(ms, runs, 0.5)));
+    put(result, "min_ms", json_real(quantile(ms, runs, 0)));
+    put(result, "p90_ms", json_real(quantile(ms, runs, 0.9)));
+    free(ms);
+    return result;
+}
+
+void command_bench(session *s) {
+    session_context(s, true);
+    report_operations(s, measure_each(s, time_operation, runs_wanted(s, BENCH_RUNS)), 3);
+}
+
+static json_t *count_operation(trial *t, const operation *op, size_t runs) {
+    static const char *const names[] = {"mul", "sqr", "add", "inv", "legendre"};
+    enum { KINDS = sizeof names / sizeof *names };
+    uint64_t sums[KINDS] = {0};
+    for (size_t run = 0; run < runs; run++) {
+        op->run(t);
+        const isomt_counts *c = &t->counts;
+        const uint64_t counts[KINDS] = {c->mul, c->sqr, c->add, c->inv, c->legendre};
+        for (size_t i = 0; i < KINDS; i++)
+            sums[i] += counts[i];
+        show_progress(op->name, run + 1, runs);
+    }
+    json_t *result = json_object();
+    put(result, "runs", json_integer((json_int_t)runs));
+    for (size_t i = 0; i < KINDS; i++)
+        put(result, names[i], json_real((double)sums[i] / (double)runs));
+    return result;
+}
+
+void command_count(session *s) {
+    /* Without --seed the runs still repeat, so that every machine prints the same means. */
+    static const uint8_t usual_seed[] = {0};
+    isomt_context *context = session_context(s, false);
+    check(isomt_context_set_counting(context, 1), NULL);
+    if (!s->seed)
+        check(isomt_context_set_seed(context, usual_seed, sizeof usual_seed), NULL);
+    report_operations(s, measure_each(s, count_operation, runs_wanted(s, COUNT_RUNS)), 1);
+}

@@ -1,0 +1,48 @@
+/* The commands that measure: exchange, bench and count. */
+#ifndef ISOMT_EXPERIMENTS_H
+#define ISOMT_EXPERIMENTS_H
+
+#include "session.h"
+
+/* One run of an operation. What it does between trial_start and trial_stop is measured; drawing
+ * its inputs is not. */
+typedef struct trial {
+    const session *s;
+    isomt_context *context;
+    isomt_curve *curve; /* a random valid one, kept between runs; NULL until an operation sets it */
+    double ms;
+    isomt_counts counts;
+    /* Summed over every team operation noted so far. */
+    unsigned worker_count;
+    isomt_worker workers[ISOMT_MAX_THREADS];
+    /* Of the latest exchange. */
+    uint8_t shared_key[ISOMT_SHARED_KEY_SIZE];
+} trial;
+
+struct operation {
+    const char *name;
+    bool by_default;
+    void (*run)(trial *t);
+};
+
+trial *trial_create(const session *s, isomt_context *context);
+void trial_destroy(trial *t);
+void trial_start(trial *t);
+void trial_stop(trial *t);
+
+/* Adds what each worker did in the context's latest action. */
+void trial_note_workers(trial *t);
+
+const operation *find_operation(const session *s, const char *name);
+
+/* --runs, or the given default. */
+size_t runs_wanted(const session *s, size_t usual);
+
+/* Sorts the samples, and interpolates between them. */
+double quantile(double *samples, size_t count, double fraction);
+
+void command_exchange(session *s);
+void command_bench(session *s);
+void command_count(session *s);
+
+#endif

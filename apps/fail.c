@@ -1,0 +1,80 @@
+#include "fail.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *program_name = "isomt";
+
+void fail(exit_code code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s: ", program_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _Exit((int)code);
+}
+
+static exit_code code_for(isomt_status status) {
+    switch (status) {
+    case ISOMT_ERROR_MEMORY:
+    case ISOMT_ERROR_RANDOM_FAILED:
+    case ISOMT_ERROR_RANDOM_STUCK:
+    case ISOMT_ERROR_TOPOLOGY:
+    case ISOMT_ERROR_HASH:
+        return EXIT_SYSTEM;
+    case ISOMT_ERROR_ARGUMENT:
+    case ISOMT_ERROR_BACKEND_CPU:
+    case ISOMT_ERROR_BACKEND_WIDTH:
+    case ISOMT_ERROR_CPU_UNUSABLE:
+    case ISOMT_ERROR_DEGREE:
+        return EXIT_USAGE;
+    default:
+        return EXIT_REFUSED;
+    }
+}
+
+void check(isomt_status status, const char *subject) {
+    if (status == ISOMT_OK)
+        return;
+    if (!subject || code_for(status) == EXIT_SYSTEM)
+        fail(code_for(status), "%s", isomt_strerror(status));
+    fail(code_for(status), "%s: %s", subject, isomt_strerror(status));
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count > 0 ? count : 1, size);
+    if (!memory)
+        fail(EXIT_SYSTEM, "%s", isomt_strerror(ISOMT_ERROR_MEMORY));
+    return memory;
+}
+
+/* A key line, bare digits, or a list of exponents. Hashes in paths are shorter than these. */
+static bool could_be_secret(const char *text) {
+    enum { LONG_RUN = 65 };
+    for (const char *at = text; *at; at++)
+        if (strspn(at, "0123456789abcdefABCDEF") >= LONG_RUN ||
+            strspn(at, "0123456789,- ") >= LONG_RUN)
+            return true;
+    return strcasestr(text, "secret:") != NULL;
+}
+
+const char *shown(const char *text) {
+    enum { BUFFERS = 8, LONGEST = 512 };
+    static char buffers[BUFFERS][LONGEST + 8];
+    static unsigned next;
+    if (could_be_secret(text))
+        return "[withheld: it looks like a secret key]";
+    char *buffer = buffers[next++ % BUFFERS];
+    size_t length = 0;
+    for (; *text && length < LONGEST; text++) {
+        unsigned char byte = (unsigned char)*text;
+        length += (size_t)snprintf(buffer + length, 5, iscntrl(byte) ? "\\x%02x" : "%c", byte);
+    }
+    snprintf(buffer + length, 4, "%s", *text ? "..." : "");
+    return buffer;
+}

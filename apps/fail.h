@@ -1,0 +1,24 @@
+/* Ending the program with a message. */
+#ifndef ISOMT_FAIL_H
+#define ISOMT_FAIL_H
+
+#include <isomt/isomt.h>
+
+typedef enum exit_code { EXIT_REFUSED = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 } exit_code;
+
+extern const char *program_name;
+
+/* Prints one line on standard error, and drops whatever standard output has not yet written. */
+_Noreturn void fail(exit_code code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Fails unless all is well, as "subject: cause". `subject` may be NULL. */
+void check(isomt_status status, const char *subject);
+
+/* Zeroed memory, or failure. */
+void *allocate(size_t count, size_t size);
+
+/* A user's text as a message may show it: control characters escaped, and withheld if it could be
+ * a secret key. The result lasts for a few more calls. */
+const char *shown(const char *text);
+
+#endif

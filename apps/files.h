@@ -1,0 +1,23 @@
+/* Standard streams and files, with every failure reported. */
+#ifndef ISOMT_FILES_H
+#define ISOMT_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Makes failed writes errors and not signals, and keeps files off closed standard descriptors. */
+void streams_begin(void);
+
+/* Fails if anything printed on standard output could not be written. */
+void streams_end(void);
+
+/* How a message names a path, or standard input for "-". */
+const char *source_name(const char *path);
+
+/* Reads at most `capacity` bytes of a file, or of standard input for "-". Returns how many. */
+size_t read_source(const char *path, void *buffer, size_t capacity);
+
+/* Writes a file with mode 0600, whole or not at all. Only `force` replaces an existing one. */
+void write_private_file(const char *path, const void *data, size_t size, bool force);
+
+#endif

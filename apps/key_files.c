@@ -1,0 +1,108 @@
+#include "key_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fail.h"
+#include "files.h"
+
+static const char *kind_name(isomt_key_kind kind) {
+    return kind == ISOMT_KEY_SECRET ? "secret" : "public";
+}
+
+key key_create(const session *s, isomt_key_kind kind) {
+    size_t size = kind == ISOMT_KEY_SECRET ? isomt_params_degree_count(s->params)
+                                           : isomt_params_element_size(s->params);
+    return (key){NULL, allocate(size, 1), size};
+}
+
+void key_destroy(key *k) {
+    isomt_wipe(k->bytes, k->size);
+    free(k->bytes);
+}
+
+/* A file of that name wins. */
+static bool is_key_line(const char *operand) {
+    const char *colon = strchr(operand, ':');
+    return colon && strchr(colon + 1, ':') && !strchr(operand, '/') && access(operand, F_OK) != 0;
+}
+
+static void adopt_label(session *s, const isomt_key_label *label, const char *source, bool first) {
+    const char *expected = isomt_params_name(s->params);
+    const bool fixed = !first || s->args.options[OPTION_PARAMS];
+    if (fixed && strcmp(label->params, expected) != 0)
+        fail(EXIT_REFUSED, "%s: wrong parameter set: the key is for %s, but %s is for %s", source,
+             label->params, first ? "--params" : "the secret key", expected);
+    if (!fixed && isomt_params_find(&s->params, label->params) != ISOMT_OK)
+        fail(EXIT_REFUSED, "%s: the key is for the parameter set %s, which %s does not know",
+             source, label->params, s->self->name);
+    if (label->kind != ISOMT_KEY_SECRET)
+        return;
+    expected = s->args.options[OPTION_KEYSPACE];
+    if (expected && strcmp(label->variant, expected) != 0)
+        fail(EXIT_REFUSED, "%s: wrong key space: the key is in %s, but --keyspace says %s", source,
+             label->variant, expected);
+    if (isomt_keyspace_find(&s->keyspace, s->params, label->variant) != ISOMT_OK)
+        fail(EXIT_REFUSED, "%s: unknown key space: %s has no key space %s", source, label->params,
+             label->variant);
+}
+
+key key_load(session *s, size_t operand, isomt_key_kind kind) {
+    const char *name = s->args.operands[operand];
+    const bool given_inline = is_key_line(name);
+    if (given_inline && kind == ISOMT_KEY_SECRET)
+        fail(EXIT_REFUSED, "SECRET must be a path, or - for standard input, and not a key line: "
+                           "other users can see a command's arguments");
+    const char *source = given_inline ? "the key on the command line" : source_name(name);
+    char *buffer = allocate(ISOMT_MAX_KEY_TEXT + 1, 1);
+    const char *text = given_inline ? name : buffer;
+    size_t size = given_inline ? strlen(name) : read_source(name, buffer, ISOMT_MAX_KEY_TEXT + 1);
+
+    isomt_key_label label;
+    check(isomt_key_read_label(&label, text, size), source);
+    if (label.kind != kind)
+        fail(EXIT_REFUSED, "%s: wrong kind: it is a %s key, where a %s key is needed", source,
+             kind_name(label.kind), kind_name(kind));
+    adopt_label(s, &label, source, operand == 0);
+
+    key k = key_create(s, kind);
+    k.source = source;
+    isomt_status status = isomt_key_read(k.bytes, k.size, text, size);
+    if (status == ISOMT_ERROR_LENGTH)
+        fail(EXIT_REFUSED, "%s: wrong length: a %s %s key has %zu hex digits", source, label.params,
+             kind_name(kind), 2 * k.size);
+    check(status, source);
+    isomt_wipe(buffer, given_inline ? 0 : size);
+    free(buffer);
+    return k;
+}
+
+void key_emit(const session *s, const key *k, isomt_key_kind kind) {
+    isomt_key_label label = {.kind = kind};
+    snprintf(label.params, sizeof label.params, "%s", isomt_params_name(s->params));
+    if (kind == ISOMT_KEY_SECRET)
+        snprintf(label.variant, sizeof label.variant, "%s", isomt_keyspace_name(s->keyspace));
+    const size_t size = isomt_key_line_size(&label, k->size);
+    char *line = allocate(size, 1);
+    check(isomt_key_write(line, size, &label, k->bytes, k->size), NULL);
+    line[size - 1] = '\n';
+
+    const char *path = s->args.options[OPTION_OUTPUT];
+    if (path && strcmp(path, "-") != 0)
+        write_private_file(path, line, size, s->args.options[OPTION_FORCE] != NULL);
+    else
+        fwrite(line, 1, size, stdout);
+    isomt_wipe(line, size);
+    free(line);
+}
+
+void print_hex(const uint8_t *bytes, size_t size) {
+    char *line = allocate(2 * size + 1, 1);
+    isomt_hex(line, bytes, size);
+    line[2 * size] = '\n';
+    fwrite(line, 1, 2 * size + 1, stdout);
+    isomt_wipe(line, 2 * size);
+    free(line);
+}

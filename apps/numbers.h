@@ -1,0 +1,25 @@
+/* Numbers as users type and read them: decimal or 0x hex in, 0x hex out. Not constant time.
+ * `name` is the option that a message blames. */
+#ifndef ISOMT_NUMBERS_H
+#define ISOMT_NUMBERS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Fails unless the text is a number from low to high. */
+uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t high);
+
+/* An integer mod p, as little-endian bytes. One too large for them is refused as not below p. */
+void parse_element(const char *name, const char *text, uint8_t *bytes, size_t size);
+
+/* Signed numbers between commas; those beyond 32 bits saturate. Returns how many there are, and
+ * stores at most `capacity`. A message gives the place of a bad one, never the text. */
+size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity);
+
+/* Hex digits as a byte string, in a new buffer. An odd count gets a leading zero. */
+uint8_t *parse_hex(const char *name, const char *text, size_t *size);
+
+/* Little-endian bytes as 0x hex without leading zeros, in a new string. */
+char *format_element(const uint8_t *bytes, size_t size);
+
+#endif

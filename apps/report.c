@@ -1,0 +1,79 @@
+#include "report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fail.h"
+
+static const char *cpu_name(void) {
+    static char line[256];
+    const char *name = "unknown";
+    FILE *info = fopen("/proc/cpuinfo", "re");
+    while (info && fgets(line, sizeof line, info)) {
+        const char *colon = strchr(line, ':');
+        if (colon && strncmp(line, "model name", strlen("model name")) == 0) {
+            line[strcspn(line, "\n")] = '\0';
+            name = colon + 1 + strspn(colon + 1, " ");
+            break;
+        }
+    }
+    if (info)
+        fclose(info);
+    return name;
+}
+
+void put(json_t *object, const char *name, json_t *value) {
+    check(json_object_set_new(object, name, value) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+}
+
+void append(json_t *array, json_t *value) {
+    check(json_array_append_new(array, value) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+}
+
+void report_finish(const session *s, json_t *body) {
+    if (wants_json(s)) {
+        json_t *report = json_object();
+        put(report, "params", json_string(isomt_params_name(s->params)));
+        put(report, "keyspace", json_string(isomt_keyspace_name(s->keyspace)));
+        put(report, "backend", json_string(backend_names[isomt_context_backend(s->context)]));
+        put(report, "formula", json_string(formula_names[s->formula]));
+        put(report, "strategy", json_string(strategy_names[isomt_context_strategy(s->context)]));
+        put(report, "threads", json_integer(isomt_context_threads(s->context)));
+        put(report, "cpu", json_string(cpu_name()));
+        put(report, "compiler", json_string(isomt_compiler()));
+        put(report, "version", json_string(isomt_version()));
+        check(json_object_update(report, body) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+        json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+        putchar('\n');
+        json_decref(report);
+    }
+    json_decref(body);
+}
+
+void report_text(const session *s, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    if (!wants_json(s))
+        vprintf(format, values);
+    va_end(values);
+}
+
+void report_heading(const session *s) {
+    const unsigned threads = isomt_context_threads(s->context);
+    report_text(s, "%s, key space %s; %s back end, %s, %s strategy; %u thread%s on %s\n\n",
+                isomt_params_name(s->params), isomt_keyspace_name(s->keyspace),
+                backend_names[isomt_context_backend(s->context)], formula_names[s->formula],
+                strategy_names[isomt_context_strategy(s->context)], threads,
+                threads == 1 ? "" : "s", cpu_name());
+}
+
+void show_progress(const char *what, size_t done, size_t total) {
+    if (!isatty(STDERR_FILENO))
+        return;
+    if (done < total)
+        fprintf(stderr, "\r%s: %zu of %zu\033[K", what, done, total);
+    else
+        fprintf(stderr, "\r\033[K");
+}

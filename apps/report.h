@@ -1,0 +1,30 @@
+/* What every report says about the run, as JSON or as a heading. */
+#ifndef ISOMT_REPORT_H
+#define ISOMT_REPORT_H
+
+#include <jansson.h>
+
+#include "session.h"
+
+static inline bool wants_json(const session *s) {
+    return s->args.options[OPTION_JSON] != NULL;
+}
+
+/* These take over the values that they are given, and fail if one is NULL. */
+void put(json_t *object, const char *name, json_t *value);
+void append(json_t *array, json_t *value);
+
+/* With --json, prints the common fields and then the body's. Frees the body either way. The
+ * session's context must exist. */
+void report_finish(const session *s, json_t *body);
+
+/* Without --json, prints the common fields. */
+void report_heading(const session *s);
+
+/* Prints only without --json. */
+void report_text(const session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* On a terminal only. The last step clears the line. */
+void show_progress(const char *what, size_t done, size_t total);
+
+#endif

@@ -1,0 +1,137 @@
+#include "session.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "files.h"
+#include "numbers.h"
+
+const char *const backend_names[] = {"auto", "portable", "adx", NULL};
+const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
+const char *const strategy_names[] = {"auto", "optimal", "parallel", "multiplicative", NULL};
+const char *const pinning_names[] = {"none", "compact", "spread", NULL};
+
+enum { MAX_NAMES = 64 };
+
+/* "a, b or c". The text lasts until the next call. */
+static const char *alternatives(const char *const *names) {
+    static char text[MAX_NAMES * (ISOMT_NAME_SIZE + 4)];
+    for (size_t i = 0, length = 0; names[i]; i++) {
+        const char *before = i == 0 ? "" : names[i + 1] ? ", " : " or ";
+        length += (size_t)snprintf(text + length, sizeof text - length, "%s%s", before, names[i]);
+    }
+    return text;
+}
+
+size_t find_name(const char *what, const char *name, const char *const *names) {
+    for (size_t i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    fail(EXIT_USAGE, "unknown %s \"%s\"; choose %s", what, shown(name), alternatives(names));
+}
+
+/* The first name is the default. */
+static size_t chosen(const session *s, option_id id, const char *what, const char *const *names) {
+    return s->args.options[id] ? find_name(what, s->args.options[id], names) : 0;
+}
+
+static void choose_set(session *s) {
+    const char *sets[MAX_NAMES + 1] = {0}, *keyspaces[MAX_NAMES + 1] = {0};
+    for (size_t i = 0; i < MAX_NAMES && isomt_params_at(i); i++)
+        sets[i] = isomt_params_name(isomt_params_at(i));
+    s->params = isomt_params_at(chosen(s, OPTION_PARAMS, "parameter set", sets));
+    for (size_t i = 0; i < MAX_NAMES && isomt_keyspace_at(s->params, i); i++)
+        keyspaces[i] = isomt_keyspace_name(isomt_keyspace_at(s->params, i));
+    s->keyspace = isomt_keyspace_at(s->params, chosen(s, OPTION_KEYSPACE, "key space", keyspaces));
+}
+
+static void choose_backend(session *s) {
+    static const char *const needs[] = {[ISOMT_BACKEND_ADX] = "x86-64's BMI2 and ADX"};
+    s->backend = (isomt_backend)chosen(s, OPTION_BACKEND, "back end", backend_names);
+    if (isomt_backend_available(s->backend))
+        return;
+    const char *usable[MAX_NAMES] = {0};
+    for (size_t i = ISOMT_BACKEND_PORTABLE, count = 0; backend_names[i]; i++)
+        if (isomt_backend_available((isomt_backend)i))
+            usable[count++] = backend_names[i];
+    fail(EXIT_USAGE, "back end \"%s\" needs %s, which this CPU lacks; choose %s",
+         backend_names[s->backend], needs[s->backend], alternatives(usable));
+}
+
+/* Numbers and ranges between commas, as taskset takes them. */
+static void read_cpu_list(session *s, const char *text) {
+    enum { HIGHEST_CPU = 65535 };
+    char *copy = allocate(strlen(text) + 1, 1), *rest = memcpy(copy, text, strlen(text));
+    for (char *last; (last = strsep(&rest, ","));) {
+        const char *first = strsep(&last, "-");
+        const uint32_t from = parse_count("--pin", first, 0, HIGHEST_CPU);
+        const uint32_t to = last ? parse_count("--pin", last, from, HIGHEST_CPU) : from;
+        if (s->cpu_count + to - from >= ISOMT_MAX_THREADS)
+            fail(EXIT_USAGE, "--pin takes at most %d CPUs", ISOMT_MAX_THREADS);
+        for (uint32_t cpu = from; cpu <= to; cpu++)
+            s->cpus[s->cpu_count++] = (int)cpu;
+    }
+    free(copy);
+}
+
+static void choose_threads(session *s) {
+    const char *pin = s->args.options[OPTION_PIN], *threads = s->args.options[OPTION_THREADS];
+    s->pinning = ISOMT_PIN_COMPACT;
+    if (pin && isdigit((unsigned char)*pin))
+        read_cpu_list(s, pin);
+    else if (pin)
+        s->pinning = (isomt_pinning)find_name("pinning", pin, pinning_names);
+    s->threads = threads ? parse_count("--threads", threads, 1, ISOMT_MAX_THREADS)
+                         : (unsigned)s->cpu_count; /* none is ISOMT_THREADS_AUTO */
+}
+
+isomt_context *session_baseline(const session *s) {
+    isomt_context *context;
+    check(isomt_context_create(&context, s->params), NULL);
+    check(isomt_context_set_backend(context, s->backend), "--backend");
+    if (s->seed)
+        check(isomt_context_set_seed(context, s->seed, s->seed_size), NULL);
+    if (s->cpu_count > 0)
+        check(isomt_context_set_cpus(context, s->cpus, s->cpu_count), "--pin");
+    else
+        check(isomt_context_set_pinning(context, s->pinning), NULL);
+    return context;
+}
+
+isomt_context *session_context(session *s, bool with_team) {
+    if (!s->context) {
+        s->context = session_baseline(s);
+        check(isomt_context_set_formula(s->context, s->formula), NULL);
+        check(isomt_context_set_strategy(s->context, s->strategy), NULL);
+        check(isomt_context_set_threads(s->context, with_team ? s->threads : 1), NULL);
+    }
+    return s->context;
+}
+
+int run_program(const program *self, int argc, char **argv) {
+    program_name = self->name;
+    streams_begin();
+    /* hwloc's plugins find I/O devices, and loading them takes as long as an action. XML topologies
+     * are still read without them. */
+    setenv("HWLOC_PLUGINS_PATH", "", 0);
+
+    session s = {.self = self};
+    if (parse_arguments(&s.args, self, argc, argv)) {
+        choose_set(&s);
+        choose_backend(&s);
+        choose_threads(&s);
+        s.formula = (isomt_formula)chosen(&s, OPTION_FORMULA, "formula", formula_names);
+        s.strategy = (isomt_strategy)chosen(&s, OPTION_STRATEGY, "strategy", strategy_names);
+        if (s.args.options[OPTION_SEED])
+            s.seed = parse_hex("--seed", s.args.options[OPTION_SEED], &s.seed_size);
+        s.args.command->run(&s);
+    }
+    isomt_context_destroy(s.context);
+    free(s.seed);
+    free_arguments(&s.args);
+    streams_end();
+    return EXIT_SUCCESS;
+}

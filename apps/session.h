@@ -1,0 +1,42 @@
+/* One run of a program: its options as library values, and the context that they describe. */
+#ifndef ISOMT_SESSION_H
+#define ISOMT_SESSION_H
+
+#include <isomt/isomt.h>
+
+#include "command_line.h"
+
+struct session {
+    const program *self;
+    arguments args;
+    /* From the options or their defaults, until a key says otherwise. */
+    const isomt_params *params;
+    const isomt_keyspace *keyspace;
+    isomt_backend backend;
+    isomt_formula formula;
+    isomt_strategy strategy;
+    isomt_pinning pinning;
+    unsigned threads;
+    size_t cpu_count;
+    int cpus[ISOMT_MAX_THREADS];
+    uint8_t *seed;
+    size_t seed_size;
+    isomt_context *context;
+};
+
+/* By the library's numbers; each list ends with NULL. */
+extern const char *const backend_names[], *const formula_names[], *const strategy_names[],
+                                                                      *const pinning_names[];
+
+int run_program(const program *self, int argc, char **argv);
+
+/* The session's context, made at the first call. Only `with_team` looks for cores. */
+isomt_context *session_context(session *s, bool with_team);
+
+/* A new context with the fastest one-thread options for the same back end. */
+isomt_context *session_baseline(const session *s);
+
+/* The position of a name in a list; else fails, giving the choices. */
+size_t find_name(const char *what, const char *name, const char *const *names);
+
+#endif

@@ -1,0 +1,27 @@
+# The settings that every target shares, and isomt_layer.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+  "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wshadow;-Wconversion;-Wvla;-Wmissing-prototypes>"
+  "$<$<BOOL:${ISOMT_WERROR}>:-Werror>")
+
+if(ISOMT_SANITIZE)
+  add_compile_options(-fsanitize=${ISOMT_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ISOMT_SANITIZE})
+endif()
+
+# A layer exports its own directory as its only include path, so a layer that does not link it
+# cannot include its headers.
+function(isomt_layer name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()

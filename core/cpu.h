@@ -1,0 +1,10 @@
+/* What this CPU, and the operating system on it, can run. */
+#ifndef ISOMT_CPU_H
+#define ISOMT_CPU_H
+
+#include <stdbool.h>
+
+/* MULX needs BMI2 and the carry chains need ADX; some CPUs have only the first. */
+bool cpu_has_adx(void);
+
+#endif

@@ -1,0 +1,15 @@
+/* Elligator 2 on a projective curve, for p = 3 mod 4. */
+#ifndef ISOMT_ELLIGATOR_H
+#define ISOMT_ELLIGATOR_H
+
+#include "field.h"
+
+/* Whether a plain integer of mod.limbs limbs is a valid input: in [2, p - 2]. */
+ct_mask elligator_accepts(const field *F, const limb *u);
+
+/* Maps u to a point of E(Fp) and a point of the twist. Constant time in u and E, A = 0 included.
+ * Cost: 7M + 3S and a Legendre symbol. */
+void elligator(const field *F, point *on_curve, point *on_twist, const curve *E, const limb *u,
+               arena scratch);
+
+#endif

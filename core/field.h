@@ -1,0 +1,136 @@
+/* A field is an immutable table of constants and kernels, which must not move. Curves, polynomials
+ * and isogenies are written once against it.
+ *
+ * Only a table knows its elements' representation. Every output is *tight*, and may be used
+ * anywhere, except those of `hadamard` and `mix`: they are *loose*, and may only be moved or be
+ * operands of `mul` and `sqr`. Outputs may overlap inputs exactly unless a contract says not.
+ * All kernels take constant time in the elements; counts, steps and lane numbers are public. */
+#ifndef ISOMT_FIELD_H
+#define ISOMT_FIELD_H
+
+#include "arena.h"
+#include "program.h"
+
+typedef limb fe;    /* F->words limbs; arrays are contiguous */
+typedef limb point; /* two elements, (X : Z) */
+typedef limb curve; /* two elements, (A + 2C : 4C), for y^2 = x^3 + (A/C) x^2 + x */
+
+enum { MAX_ELEMENT_WORDS = 80, MAX_LANES = 8 };
+
+/* An odd prime p < R/2, where R = 2^(64 limbs). The assembly reads the first four members. */
+typedef struct modulus {
+    limb neg_inverse; /* -1/p mod 2^64 */
+    limb reciprocal;  /* floor((2^64 - 1) / (t + 1)), for t the top 32 bits of the top limb */
+    limb p[MAX_LIMBS];
+    limb neg_p[MAX_LIMBS]; /* R - p */
+    size_t limbs;
+    size_t bits;
+} modulus;
+
+/* Byte i names the lane that lane i reads. */
+typedef uint64_t lane_map;
+
+typedef struct field field;
+
+typedef void field_binary(const field *F, fe *r, const fe *a, const fe *b);
+
+/* r = the sum of a[i * a_step] * b[i * b_step] over i < n, reduced once. Steps count limbs and may
+ * be negative. Needs n >= 1. */
+typedef void field_dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                       ptrdiff_t b_step, size_t n);
+
+struct field {
+    modulus mod;
+    size_t words;   /* limbs in an element */
+    unsigned lanes; /* independent values in an element */
+
+    field_binary *mul;
+    field_binary *add;
+    field_binary *sub;
+    field_binary *hadamard; /* r[0] = a + b and r[1] = a - b, loose. r overlaps neither input. */
+    void (*sqr)(const field *F, fe *r, const fe *a);
+    field_dot *dot;
+
+    /* Tables of one lane. Integers are plain, below p, and have mod.limbs limbs. */
+    void (*load)(const field *F, fe *r, const limb *integer);
+    void (*store)(const field *F, limb *integer, const fe *a);
+    ct_mask (*is_zero)(const field *F, const fe *a);
+    void (*inv)(const field *F, fe *r, const fe *a);   /* 0 for 0 */
+    ct_mask (*is_square)(const field *F, const fe *a); /* false for 0 */
+
+    /* Replaces each of `count` (1 or 2) points by a generator of the same group as its multiple by
+     * the product of n odd primes. */
+    void (*xmul)(const field *F, point *const *P, size_t count, const curve *E,
+                 const multiplier *const *primes, size_t n, arena scratch);
+    /* Runs a program on the point in slot 0. A slot is SLOT_ELEMENTS elements and begins with its
+     * point. No difference may be infinity or (0, 0). */
+    void (*multiples)(const field *F, fe *slots, const curve *E, const program *steps,
+                      arena scratch);
+
+    /* The table whose elements hold several of this one's, or this table itself. See lanes.h. */
+    const field *wide;
+
+    /* Tables of several lanes. `gather` and `scatter` serve the first `count` lanes, and gather
+     * repeats the last value in the others. */
+    void (*gather)(const field *W, fe *r, const fe *const *values, size_t count);
+    void (*scatter)(const field *W, fe *const *values, const fe *a, size_t count);
+    /* Lane numbers from W->lanes on name the lanes of b. */
+    void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
+    /* As `dot`, but every lane is multiplied by the given lane of b. */
+    void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                     ptrdiff_t b_step, size_t n, unsigned lane);
+
+    const fe *one;
+    limb constants[2][MAX_ELEMENT_WORDS]; /* the back end's own */
+};
+
+enum { SLOT_ELEMENTS = 4 };
+
+static inline void fe_mul(const field *F, fe *r, const fe *a, const fe *b) {
+    F->mul(F, r, a, b);
+}
+
+static inline void fe_sqr(const field *F, fe *r, const fe *a) {
+    F->sqr(F, r, a);
+}
+
+static inline void fe_add(const field *F, fe *r, const fe *a, const fe *b) {
+    F->add(F, r, a, b);
+}
+
+static inline void fe_sub(const field *F, fe *r, const fe *a, const fe *b) {
+    F->sub(F, r, a, b);
+}
+
+static inline void fe_hadamard(const field *F, fe *r, const fe *a, const fe *b) {
+    F->hadamard(F, r, a, b);
+}
+
+static inline void fe_copy(const field *F, fe *r, const fe *a, size_t n) {
+    memmove(r, a, n * F->words * sizeof *r);
+}
+
+static inline void fe_zero(const field *F, fe *r, size_t n) {
+    memset(r, 0, n * F->words * sizeof *r);
+}
+
+static inline void fe_select(const field *F, fe *r, ct_mask mask, const fe *if_true,
+                             const fe *if_false, size_t n) {
+    limbs_select(r, mask, if_true, if_false, n * F->words);
+}
+
+static inline fe *fe_take(const field *F, arena *scratch, size_t n) {
+    return arena_take(scratch, n * F->words);
+}
+
+/* r = value, for a public value below p. */
+void fe_set_small(const field *F, fe *r, limb value);
+
+/* For back ends: starts a one-lane table for the prime p of p_limbs limbs, with the generic
+ * inversion, square test and curve entries. Needs p < 2^(64 limbs - 1). */
+void field_init_common(field *F, const limb *p, size_t p_limbs, size_t limbs);
+
+/* r = 2^exponent mod p, as a plain integer. */
+void modulus_power_of_two(const modulus *mod, limb *r, size_t exponent);
+
+#endif

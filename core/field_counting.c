@@ -1,0 +1,75 @@
+#include "field_counting.h"
+
+static const field *inner(const field *F) {
+    return ((const counting_field *)F)->inner;
+}
+
+static field_tally *tally(const field *F) {
+    return ((const counting_field *)F)->tally;
+}
+
+static void mul(const field *F, fe *r, const fe *a, const fe *b) {
+    tally(F)->mul++;
+    fe_mul(inner(F), r, a, b);
+}
+
+static void sqr(const field *F, fe *r, const fe *a) {
+    tally(F)->sqr++;
+    fe_sqr(inner(F), r, a);
+}
+
+static void add(const field *F, fe *r, const fe *a, const fe *b) {
+    tally(F)->add++;
+    fe_add(inner(F), r, a, b);
+}
+
+static void sub(const field *F, fe *r, const fe *a, const fe *b) {
+    tally(F)->add++;
+    fe_sub(inner(F), r, a, b);
+}
+
+static void hadamard(const field *F, fe *r, const fe *a, const fe *b) {
+    tally(F)->add += 2;
+    fe_hadamard(inner(F), r, a, b);
+}
+
+static void dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b, ptrdiff_t b_step,
+                size_t n) {
+    tally(F)->mul += n;
+    tally(F)->add += n - 1;
+    tally(F)->dots++;
+    tally(F)->dot_terms += n;
+    inner(F)->dot(inner(F), r, a, a_step, b, b_step, n);
+}
+
+static void load(const field *F, fe *r, const limb *integer) {
+    inner(F)->load(inner(F), r, integer);
+}
+
+static void store(const field *F, limb *integer, const fe *a) {
+    inner(F)->store(inner(F), integer, a);
+}
+
+static ct_mask is_zero(const field *F, const fe *a) {
+    return inner(F)->is_zero(inner(F), a);
+}
+
+static void inv(const field *F, fe *r, const fe *a) {
+    tally(F)->inv++;
+    inner(F)->inv(inner(F), r, a);
+}
+
+static ct_mask is_square(const field *F, const fe *a) {
+    tally(F)->legendre++;
+    return inner(F)->is_square(inner(F), a);
+}
+
+void field_init_counting(counting_field *C, const field *counted, field_tally *counts) {
+    *C = (counting_field){*counted, counted, counts};
+    field *F = &C->table;
+    F->mul = mul, F->sqr = sqr, F->dot = dot;
+    F->add = add, F->sub = sub, F->hadamard = hadamard;
+    F->load = load, F->store = store, F->is_zero = is_zero;
+    F->inv = inv, F->is_square = is_square;
+    F->wide = F;
+}

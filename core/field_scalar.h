@@ -1,0 +1,22 @@
+/* Tables of one value in 64-bit limbs, in Montgomery form and always below p. */
+#ifndef ISOMT_FIELD_SCALAR_H
+#define ISOMT_FIELD_SCALAR_H
+
+#include "field.h"
+
+/* Plain C, for any odd prime below 2^4095. */
+void field_init_portable(field *F, const limb *p, size_t p_limbs);
+
+/* MULX/ADX assembly, if this build has a kernel that is wide enough. The caller checks the CPU. */
+bool field_adx_fits(const limb *p, size_t p_limbs);
+void field_init_adx(field *F, const limb *p, size_t p_limbs);
+
+/* The portable table at a chosen width, whose kernels a faster back end then replaces. */
+void field_init_scalar(field *F, const limb *p, size_t p_limbs, size_t limbs);
+
+/* The fewest limbs that leave the spare bit that every scalar kernel needs. */
+static inline size_t scalar_limbs_for(const limb *p, size_t p_limbs) {
+    return limbs_bit_length_var(p, p_limbs) / LIMB_BITS + 1;
+}
+
+#endif

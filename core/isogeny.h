@@ -1,0 +1,23 @@
+/* xISOG and xEVAL: the codomain and the images of an odd-degree isogeny, from its resultants.
+ * The x-map fixes 0, 1 and infinity. */
+#ifndef ISOMT_ISOGENY_H
+#define ISOMT_ISOGENY_H
+
+#include "resultant.h"
+
+/* How a pair of resultants lies in memory: `count` slices, `step` limbs apart. */
+typedef struct slice_layout {
+    size_t count, step;
+} slice_layout;
+
+/* With the pair (U, V), the codomain has A + 2C = a^l U^8 and A - 2C = d^l V^8 (Meyer and Reith).
+ * `codomain` may be E. */
+void xisog(const field *F, curve *codomain, const curve *E, uint32_t degree, const fe *pair,
+           slice_layout slices, arena scratch);
+
+/* With the pair (N, D), the image of (X : Z) is (X N^2 : Z D^2). An image may be its own point or
+ * its own pair. */
+void xeval(const field *F, point *const *images, const point *const *points, const fe *const *pairs,
+           size_t count, slice_layout slices, arena scratch);
+
+#endif

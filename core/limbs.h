@@ -1,0 +1,87 @@
+/* Unsigned integers as little-endian arrays of 64-bit limbs. Lengths are public. */
+#ifndef ISOMT_LIMBS_H
+#define ISOMT_LIMBS_H
+
+#include "ct.h"
+
+typedef uint64_t limb;
+__extension__ typedef unsigned __int128 double_limb;
+
+enum { LIMB_BITS = 64, MAX_LIMBS = 64 };
+
+/* r = a + (b & mask); returns the carry. r may be a or b, here and below. */
+static inline limb limbs_add_masked(limb *r, const limb *a, const limb *b, ct_mask mask, size_t n) {
+    limb carry = 0;
+    for (size_t i = 0; i < n; i++) {
+        double_limb sum = (double_limb)a[i] + (b[i] & mask) + carry;
+        r[i] = (limb)sum;
+        carry = (limb)(sum >> LIMB_BITS);
+    }
+    return carry;
+}
+
+/* r = a - b; returns the borrow. */
+static inline limb limbs_sub(limb *r, const limb *a, const limb *b, size_t n) {
+    limb borrow = 0;
+    for (size_t i = 0; i < n; i++) {
+        double_limb difference = (double_limb)a[i] - b[i] - borrow;
+        r[i] = (limb)difference;
+        borrow = (limb)(difference >> LIMB_BITS) & 1;
+    }
+    return borrow;
+}
+
+/* r += a * factor; returns the limb carried out. */
+static inline limb limbs_addmul(limb *r, const limb *a, limb factor, size_t n) {
+    limb carry = 0;
+    for (size_t i = 0; i < n; i++) {
+        double_limb sum = (double_limb)a[i] * factor + r[i] + carry;
+        r[i] = (limb)sum;
+        carry = (limb)(sum >> LIMB_BITS);
+    }
+    return carry;
+}
+
+static inline void limbs_select(limb *r, ct_mask mask, const limb *if_true, const limb *if_false,
+                                size_t n) {
+    for (size_t i = 0; i < n; i++)
+        r[i] = ct_select(mask, if_true[i], if_false[i]);
+}
+
+static inline void limbs_swap_if(ct_mask mask, limb *a, limb *b, size_t n) {
+    for (size_t i = 0; i < n; i++) {
+        limb change = mask & (a[i] ^ b[i]);
+        a[i] ^= change;
+        b[i] ^= change;
+    }
+}
+
+static inline ct_mask limbs_is_zero(const limb *a, size_t n) {
+    limb any = 0;
+    for (size_t i = 0; i < n; i++)
+        any |= a[i];
+    return ct_is_zero(any);
+}
+
+/* r = a mod p, for a < 2p. */
+static inline void limbs_reduce_once(limb *r, const limb *a, const limb *p, size_t n) {
+    limbs_add_masked(r, r, p, ct_from_bit(limbs_sub(r, a, p, n)), n);
+}
+
+static inline ct_mask limbs_less(const limb *a, const limb *b, size_t n) {
+    limb borrow = 0;
+    for (size_t i = 0; i < n; i++)
+        borrow = (limb)(((double_limb)a[i] - b[i] - borrow) >> LIMB_BITS) & 1;
+    return ct_from_bit(borrow);
+}
+
+/* r *= factor, for factor >= 1; returns the limb carried out. */
+limb limbs_scale(limb *r, limb factor, size_t n);
+
+size_t limbs_bit_length_var(const limb *a, size_t n);
+
+/* Little-endian bytes at any alignment. Both need size <= 8n. */
+void limbs_from_bytes(limb *r, size_t n, const uint8_t *bytes, size_t size);
+void limbs_to_bytes(uint8_t *bytes, size_t size, const limb *a);
+
+#endif

@@ -1,0 +1,24 @@
+/* Drawing from a source of secret random bytes that may fail or be stuck. */
+#ifndef ISOMT_RANDOM_SOURCE_H
+#define ISOMT_RANDOM_SOURCE_H
+
+#include "field.h"
+
+typedef struct random_source {
+    int (*fill)(void *state, uint8_t *bytes, size_t size); /* returns 0 if it filled them all */
+    void *state;
+} random_source;
+
+typedef enum random_status { RANDOM_OK, RANDOM_FAILED, RANDOM_STUCK } random_status;
+
+/* A sampler gives up after so many rejections in a row, each at most about half likely. */
+enum { MAX_REJECTIONS = 256 };
+
+/* r[i] is uniform below limits[i], which is public and at least 1. */
+random_status random_below(const random_source *source, uint32_t *r, const uint32_t *limits,
+                           size_t count);
+
+/* u is a uniform input for Elligator, in F->mod.limbs limbs. */
+random_status random_elligator_input(const random_source *source, const field *F, limb *u);
+
+#endif

@@ -1,0 +1,1 @@
+isomt_layer(isomt_recipe piece.c program.c shape.c)

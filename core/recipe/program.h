@@ -1,0 +1,36 @@
+/* Programs of x-only doublings and differential additions. Public numbers only. */
+#ifndef ISOMT_PROGRAM_H
+#define ISOMT_PROGRAM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Slot 0 holds the input, and step i writes slot i + 1: the sum of slots a and b, whose difference
+ * is in slot `difference`. If a == b it is a doubling, and `difference` is unused. */
+typedef struct program_step {
+    uint32_t a, b, difference;
+} program_step;
+
+typedef struct program {
+    const program_step *steps;
+    uint32_t length;
+} program;
+
+enum { MAX_DEGREE = 1 << 20, MAX_CHAIN_STEPS = 40 };
+
+/* A factor, with the differential addition chain that multiplies by it. */
+typedef struct multiplier {
+    uint32_t value;
+    uint32_t length;
+    program_step steps[MAX_CHAIN_STEPS];
+} multiplier;
+
+/* Finds a short chain for a prime below MAX_DEGREE. For every degree of CSIDH-512 no differential
+ * addition chain is shorter, as the tests confirm by exhaustive search. */
+void multiplier_init(multiplier *m, uint32_t prime);
+
+/* The steps from `first` on, at most `width`, that need none of each other's results. */
+uint32_t program_wave(const program *steps, uint32_t first, uint32_t width);
+
+#endif

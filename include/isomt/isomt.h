@@ -1,0 +1,313 @@
+/* isomt: constant-time CSIDH on one core or many.
+ *
+ * CSIDH-512's quantum security is disputed, and this library has not been audited.
+ *
+ * A call that can fail returns a status, and on failure its outputs are zero. Inputs never change,
+ * though an output may be the same buffer as an input. Buffers have any alignment, sizes are exact,
+ * and integers are little-endian. The library neither prints nor exits. */
+#ifndef ISOMT_H
+#define ISOMT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* ---- Statuses. Their numbers never change. ---- */
+
+typedef enum isomt_status {
+    ISOMT_OK = 0,
+
+    ISOMT_ERROR_ARGUMENT = 1,
+    ISOMT_ERROR_MEMORY = 2,
+    ISOMT_ERROR_RANDOM_FAILED = 3,
+    ISOMT_ERROR_RANDOM_STUCK = 4,
+    ISOMT_ERROR_TOPOLOGY = 5,
+    ISOMT_ERROR_HASH = 6,
+
+    ISOMT_ERROR_UNKNOWN_PARAMS = 10,
+    ISOMT_ERROR_UNKNOWN_KEYSPACE = 11,
+    ISOMT_ERROR_OTHER_PARAMS = 12,
+    ISOMT_ERROR_BACKEND_CPU = 13,
+    ISOMT_ERROR_BACKEND_WIDTH = 14,
+    ISOMT_ERROR_CPU_UNUSABLE = 15,
+
+    ISOMT_ERROR_LENGTH = 20,
+    ISOMT_ERROR_KEY_MISSING = 21,
+    ISOMT_ERROR_KEY_LABEL = 22,
+    ISOMT_ERROR_KEY_KIND = 23,
+    ISOMT_ERROR_KEY_DIGIT = 24,
+    ISOMT_ERROR_KEY_EXTRA = 25,
+    ISOMT_ERROR_KEY_TOO_LARGE = 26,
+    ISOMT_ERROR_OUTSIDE_KEYSPACE = 27,
+
+    ISOMT_ERROR_NOT_REDUCED = 30,
+    ISOMT_ERROR_SINGULAR = 31,
+    ISOMT_ERROR_ORDINARY = 32,
+    ISOMT_ERROR_WRONG_ORBIT = 33,
+    ISOMT_ERROR_START_CURVE = 34,
+    ISOMT_ERROR_UNDECIDED = 35,
+    ISOMT_ERROR_EMPTY_CURVE = 36,
+
+    ISOMT_ERROR_DEGREE = 40,
+    ISOMT_ERROR_KERNEL_ORDER = 41,
+    ISOMT_ERROR_KERNEL_ORIGIN = 42
+} isomt_status;
+
+/* A phrase that names the cause. Never NULL. */
+const char *isomt_strerror(isomt_status status);
+
+const char *isomt_version(void);
+const char *isomt_compiler(void); /* that built the library */
+
+/* Zeroes memory that held a secret, in a way that the compiler cannot drop. */
+void isomt_wipe(void *data, size_t size);
+
+/* ---- Parameter sets and their key spaces: immutable, and shared freely. ----
+ *
+ * The functions that return a property need a set or key space that is not NULL. */
+
+typedef struct isomt_params isomt_params;
+typedef struct isomt_keyspace isomt_keyspace;
+
+isomt_status isomt_params_find(const isomt_params **params, const char *name);
+
+/* The built-in sets, the default first; NULL past the last. */
+const isomt_params *isomt_params_at(size_t index);
+
+const char *isomt_params_name(const isomt_params *params);
+const char *isomt_params_security(const isomt_params *params); /* its status, in a few words */
+size_t isomt_params_bits(const isomt_params *params);
+
+/* Bytes in an integer mod p, and so in a CSIDH public key or raw shared secret. */
+size_t isomt_params_element_size(const isomt_params *params);
+
+/* The isogeny degrees, ascending. A CSIDH secret key is one signed byte for each. */
+size_t isomt_params_degree_count(const isomt_params *params);
+uint32_t isomt_params_degree(const isomt_params *params, size_t index); /* 0 past the last */
+
+isomt_status isomt_keyspace_find(const isomt_keyspace **keyspace, const isomt_params *params,
+                                 const char *name);
+
+/* The set's key spaces, the default first; NULL past the last. */
+const isomt_keyspace *isomt_keyspace_at(const isomt_params *params, size_t index);
+
+const char *isomt_keyspace_name(const isomt_keyspace *keyspace);
+double isomt_keyspace_bits(const isomt_keyspace *keyspace); /* log2 of the number of keys */
+
+/* For a bound m, "mcr" allows 0 <= e <= m, "oayt" allows -m <= e <= m, and "dummy-free" allows
+ * those of the latter with e = m mod 2. */
+const char *isomt_keyspace_style(const isomt_keyspace *keyspace);
+int32_t isomt_keyspace_bound(const isomt_keyspace *keyspace, size_t index); /* 0 past the last */
+
+/* ---- Contexts ----
+ *
+ * A context holds plans, a team of threads and working memory for one set. It serves one call at a
+ * time, from any thread; separate contexts are independent. It uses one thread and pins none unless
+ * asked. No result depends on an option. A setter that fails changes nothing. */
+
+typedef struct isomt_context isomt_context;
+
+isomt_status isomt_context_create(isomt_context **context, const isomt_params *params);
+void isomt_context_destroy(isomt_context *context); /* takes NULL too */
+
+typedef enum isomt_backend {
+    ISOMT_BACKEND_AUTO = 0, /* the fastest that this CPU runs */
+    ISOMT_BACKEND_PORTABLE = 1,
+    ISOMT_BACKEND_ADX = 2
+} isomt_backend;
+
+typedef enum isomt_formula {
+    ISOMT_FORMULA_HVELU = 0, /* the cheapest for each degree */
+    ISOMT_FORMULA_TVELU = 1, /* Velu's formulas */
+    ISOMT_FORMULA_SVELU = 2  /* square-root Velu with remainder trees */
+} isomt_formula;
+
+typedef enum isomt_strategy {
+    ISOMT_STRATEGY_AUTO = 0,    /* optimal on one thread, and parallel on more */
+    ISOMT_STRATEGY_OPTIMAL = 1, /* the tree with the least work */
+    ISOMT_STRATEGY_PARALLEL = 2,
+    ISOMT_STRATEGY_MULTIPLICATIVE = 3
+} isomt_strategy;
+
+typedef enum isomt_pinning {
+    ISOMT_PIN_NONE = 0,
+    ISOMT_PIN_COMPACT = 1, /* cores that share a cache, starting where the caller runs */
+    ISOMT_PIN_SPREAD = 2   /* cores that share as little as possible */
+} isomt_pinning;
+
+enum { ISOMT_THREADS_AUTO = 0, ISOMT_MAX_THREADS = 256 };
+
+isomt_status isomt_context_set_backend(isomt_context *context, isomt_backend backend);
+isomt_status isomt_context_set_formula(isomt_context *context, isomt_formula formula);
+isomt_status isomt_context_set_strategy(isomt_context *context, isomt_strategy strategy);
+
+/* ISOMT_THREADS_AUTO takes as many physical cores as help, within the caller's affinity mask and
+ * the CPU quota. OpenMP may grant fewer, and a forked child runs on one. */
+isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads);
+
+/* Threads are pinned during a call only. A policy pins nothing if there is one thread, or more
+ * threads than usable CPUs. */
+isomt_status isomt_context_set_pinning(isomt_context *context, isomt_pinning pinning);
+
+/* Pins worker i to the system's CPU cpus[i mod count], in place of a policy. */
+isomt_status isomt_context_set_cpus(isomt_context *context, const int *cpus, size_t count);
+
+/* Returns 0 if it filled the whole buffer. It is called on the calling thread only. */
+typedef int isomt_random_function(void *state, uint8_t *buffer, size_t size);
+
+/* NULL restores the operating system's source. */
+isomt_status isomt_context_set_random(isomt_context *context, isomt_random_function *fill,
+                                      void *state);
+
+/* For experiments only: keys and points repeat within one release, which voids constant time. */
+isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed, size_t size);
+
+/* What the next call will use; never AUTO. */
+isomt_backend isomt_context_backend(const isomt_context *context);
+isomt_strategy isomt_context_strategy(const isomt_context *context);
+unsigned isomt_context_threads(const isomt_context *context);
+
+/* Whether this build and this CPU can run a back end. */
+int isomt_backend_available(isomt_backend backend);
+
+/* ---- CSIDH key exchange. Constant time in the secret key. ---- */
+
+enum { ISOMT_SHARED_KEY_SIZE = 32 };
+
+isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
+                                  const isomt_keyspace *keyspace);
+
+isomt_status isomt_csidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
+                                    const isomt_keyspace *keyspace, const uint8_t *secret,
+                                    size_t secret_size);
+
+/* Validates the peer's key before the secret meets it, and refuses the start curve. The shared key
+ * is SHAKE256 over the set's name, a zero byte, and what isomt_csidh_derive_raw gives. */
+isomt_status isomt_csidh_derive(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                const isomt_keyspace *keyspace, const uint8_t *secret,
+                                size_t secret_size, const uint8_t *peer, size_t peer_size);
+
+/* The same, but gives the shared curve's coefficient A. */
+isomt_status isomt_csidh_derive_raw(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                    const isomt_keyspace *keyspace, const uint8_t *secret,
+                                    size_t secret_size, const uint8_t *peer, size_t peer_size);
+
+/* ---- The group action ---- */
+
+/* A curve that is known to be valid, so that a chain of actions validates once. It is created as
+ * the start curve. A call that fails leaves it empty, and an empty curve is refused as input. */
+typedef struct isomt_curve isomt_curve;
+
+isomt_status isomt_curve_create(isomt_curve **curve, const isomt_params *params);
+void isomt_curve_destroy(isomt_curve *curve); /* takes NULL too */
+isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *curve);
+
+/* Proves the curve with coefficient A valid or not. `curve` receives it, and may be NULL. */
+isomt_status isomt_csidh_validate(isomt_context *context, isomt_curve *curve, const uint8_t *A,
+                                  size_t size);
+
+/* Constant time in the exponents, one for each degree, which must lie in the key space. A positive
+ * one takes its kernels in E(Fp), and a negative one on the twist. */
+isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *result,
+                                const isomt_keyspace *keyspace, const int32_t *exponents,
+                                size_t count, const isomt_curve *curve);
+
+/* ---- One isogeny, of public inputs ---- */
+
+enum { ISOMT_DEGREE_LIMIT = 1 << 20, ISOMT_MAX_PUSHED = 1024 };
+
+/* The isogeny from the curve A whose kernel the point with x = `kernel` generates; its order must
+ * be `degree`, an odd prime below ISOMT_DEGREE_LIMIT. The curve need not be supersingular.
+ *
+ * Every integer takes `size` bytes, the set's element size. `points` and `images` hold `count`
+ * x-coordinates. at_infinity[i] is 1, and the image 0, for a point of the kernel. */
+isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *images,
+                           uint8_t *at_infinity, const uint8_t *A, const uint8_t *kernel,
+                           uint32_t degree, const uint8_t *points, size_t count, size_t size);
+
+/* ---- Key lines ----
+ *
+ *     SET:secret:KEYSPACE:HEX        SET:public:HEX
+ *
+ * A text holds one such line, in UTF-8 or UTF-16, in either letter case, with any line ends, and
+ * perhaps a byte-order mark, spaces, blank lines and lines that start with #. The digits of a
+ * well-formed key are read and written in constant time. */
+
+enum { ISOMT_NAME_SIZE = 48, ISOMT_MAX_KEY_TEXT = 64 * 1024 };
+
+typedef enum isomt_key_kind { ISOMT_KEY_SECRET = 1, ISOMT_KEY_PUBLIC = 2 } isomt_key_kind;
+
+typedef struct isomt_key_label {
+    isomt_key_kind kind;
+    char params[ISOMT_NAME_SIZE];
+    char variant[ISOMT_NAME_SIZE]; /* a secret's key space, or else empty */
+} isomt_key_label;
+
+/* Reads what the key says it is, in lower case, and none of its digits. */
+isomt_status isomt_key_read_label(isomt_key_label *label, const void *text, size_t text_size);
+
+/* Reads the key's bytes. The functions that take them check their value. */
+isomt_status isomt_key_read(uint8_t *key, size_t key_size, const void *text, size_t text_size);
+
+/* Writes the line with a terminating zero and no newline. `capacity` may exceed the size. */
+size_t isomt_key_line_size(const isomt_key_label *label, size_t key_size);
+isomt_status isomt_key_write(char *line, size_t capacity, const isomt_key_label *label,
+                             const uint8_t *key, size_t key_size);
+
+/* Writes 2 * size lower-case digits and a terminating zero, in constant time. */
+void isomt_hex(char *digits, const uint8_t *bytes, size_t size);
+
+/* ---- Measurements. These structures never change; new figures get new functions. ---- */
+
+typedef struct isomt_worker {
+    int cpu; /* where it ran last, or -1 */
+    int pinned;
+    uint64_t tasks;
+    double busy_ms, wait_ms;
+} isomt_worker;
+
+/* The threads that took part in the latest action or isogeny, and what each did. */
+unsigned isomt_context_workers(const isomt_context *context);
+isomt_status isomt_context_worker(const isomt_context *context, isomt_worker *worker,
+                                  unsigned index);
+
+/* Operations in Fp. A dot product of n terms is n `mul` and n - 1 `add`, which includes
+ * subtraction. */
+typedef struct isomt_counts {
+    uint64_t mul, sqr, add, inv, legendre;
+} isomt_counts;
+
+/* While counting, calls run on one thread and on the plan with the fewest products, which is the
+ * same on every machine. Turning it on or off zeroes the counts. */
+isomt_status isomt_context_set_counting(isomt_context *context, int on);
+isomt_status isomt_context_counts(const isomt_context *context, isomt_counts *counts);
+
+typedef struct isomt_machine {
+    unsigned cpus, cores; /* that the calling thread may use */
+    unsigned quota;       /* the control group's, in whole CPUs; 0 if there is none */
+} isomt_machine;
+
+/* -1 where unknown. `cache` numbers the last-level caches, and a higher `kind` is faster. */
+typedef struct isomt_cpu {
+    int cpu, core, cache, package, node, kind;
+} isomt_cpu;
+
+/* Also lists up to `capacity` of the usable CPUs, in the order of the context's pinning policy. */
+isomt_status isomt_context_machine(isomt_context *context, isomt_machine *machine, isomt_cpu *cpus,
+                                   size_t capacity);
+
+/* For each of the context's threads, the CPU that a call made now would pin it to, or -1. */
+isomt_status isomt_context_placement(isomt_context *context, int *cpus, size_t threads);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

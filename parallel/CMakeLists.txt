@@ -1,0 +1,5 @@
+add_subdirectory(strategies)
+
+isomt_layer(isomt_parallel
+  csidh.c csidh_planner.c engine.c single_isogeny.c walk_plan.c walk_run.c)
+target_link_libraries(isomt_parallel PUBLIC isomt_core isomt_scheduler isomt_strategies)

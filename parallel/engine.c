@@ -1,0 +1,94 @@
+#include "engine.h"
+
+#include <stdlib.h>
+
+#include "cpu.h"
+#include "field_scalar.h"
+
+bool backend_runs_here(backend which) {
+    return which == BACKEND_PORTABLE || cpu_has_adx();
+}
+
+bool backend_fits(backend which, const limb *p, size_t p_limbs) {
+    return which == BACKEND_PORTABLE || field_adx_fits(p, p_limbs);
+}
+
+static void choose_field(engine *e, const limb *p, size_t p_limbs) {
+    e->F = &e->base;
+    if (e->options.arithmetic == BACKEND_ADX) {
+        field_init_adx(&e->base, p, p_limbs);
+        e->costs = costs_of_adx(e->base.words);
+    } else {
+        field_init_portable(&e->base, p, p_limbs);
+        e->costs = costs_of_portable(e->base.words);
+    }
+    if (e->options.tally) {
+        field_init_counting(&e->counting, &e->base, e->options.tally);
+        e->F = &e->counting.table;
+        e->costs = costs_of_products();
+        e->options.workers = 1;
+    }
+}
+
+engine *engine_create(const limb *p, size_t p_limbs, engine_options options) {
+    engine *e = calloc(1, sizeof *e);
+    if (!e)
+        return NULL;
+    e->options = options;
+    choose_field(e, p, p_limbs);
+    e->workers = team_create(e->options.workers);
+    if (e->workers)
+        return e;
+    free(e);
+    return NULL;
+}
+
+static void wipe(engine *e) {
+    ct_wipe(e->memory, e->used_words * sizeof *e->memory);
+    e->used_words = 0;
+}
+
+void engine_destroy(engine *e) {
+    if (!e)
+        return;
+    wipe(e);
+    team_destroy(e->workers);
+    free(e->memory);
+    free(e);
+}
+
+bool engine_memory(engine *e, const memory_part *parts, size_t count) {
+    size_t words = 0;
+    for (size_t i = 0; i < count; i++)
+        words += arena_round(parts[i].words);
+    if (words > e->memory_words) {
+        wipe(e);
+        free(e->memory);
+        e->memory = aligned_alloc(ARENA_ALIGN_WORDS * sizeof(limb), words * sizeof(limb));
+        e->memory_words = e->memory ? words : 0;
+        if (!e->memory)
+            return false;
+    }
+    e->used_words = words > e->used_words ? words : e->used_words;
+    arena all = {e->memory, e->memory + words};
+    for (size_t i = 0; i < count; i++)
+        *parts[i].start = arena_take(&all, parts[i].words);
+    return true;
+}
+
+bool engine_scratch(engine *e, arena *scratch, size_t words) {
+    if (!engine_memory(e, &(memory_part){&scratch->next, words}, 1))
+        return false;
+    scratch->end = scratch->next + arena_round(words);
+    return true;
+}
+
+void engine_run(engine *e, team_director *direct, void *operation) {
+    team_run(e->workers, e->machine, e->cpus, direct, operation);
+    wipe(e);
+}
+
+void engine_walk_setting(const engine *e, walk_setting *setting) {
+    *setting = (walk_setting){.formula = e->options.formula, .workers = e->options.workers};
+    cost_model_init(&setting->model, e->costs);
+}

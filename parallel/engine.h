@@ -1,0 +1,64 @@
+/* What operations on one prime share: its field, the costs, the team and the working memory. */
+#ifndef ISOMT_ENGINE_H
+#define ISOMT_ENGINE_H
+
+#include "degree_plan.h"
+#include "field_counting.h"
+#include "team.h"
+
+typedef enum backend { BACKEND_PORTABLE, BACKEND_ADX, BACKEND_COUNT } backend;
+
+typedef enum engine_status {
+    ENGINE_OK,
+    ENGINE_NO_MEMORY,
+    ENGINE_RANDOM_FAILED,
+    ENGINE_RANDOM_STUCK,
+} engine_status;
+
+typedef struct engine_options {
+    backend arithmetic;
+    isogeny_formula formula;
+    strategy_kind strategy;
+    unsigned workers;
+    field_tally *tally; /* if set, one worker counts into it and plans for the fewest products */
+} engine_options;
+
+typedef struct engine {
+    engine_options options;
+    const field *F;
+    kernel_costs costs;
+    team *workers;
+    /* Set by the owner before an operation, as for team_run. */
+    const topology *machine;
+    const int *cpus;
+
+    field base;
+    counting_field counting;
+    limb *memory;
+    size_t memory_words, used_words;
+} engine;
+
+bool backend_runs_here(backend which);
+bool backend_fits(backend which, const limb *p, size_t p_limbs);
+
+/* The back end must run here and fit p. NULL if memory runs out. */
+engine *engine_create(const limb *p, size_t p_limbs, engine_options options);
+void engine_destroy(engine *e);
+
+typedef struct memory_part {
+    limb **start;
+    size_t words;
+} memory_part;
+
+/* Shares the working memory out, on cache lines of their own, growing it if need be. Its contents
+ * are lost. Not while a graph runs. */
+bool engine_memory(engine *e, const memory_part *parts, size_t count);
+bool engine_scratch(engine *e, arena *scratch, size_t words);
+
+/* Runs an operation on the team, then wipes the working memory. */
+void engine_run(engine *e, team_director *direct, void *operation);
+
+/* Sets up all that walks need but their own `points`, `clear` and `passengers`. */
+void engine_walk_setting(const engine *e, walk_setting *setting);
+
+#endif

@@ -1,0 +1,30 @@
+/* One isogeny with a given kernel, as a walk of one step. All of it is public. */
+#ifndef ISOMT_SINGLE_ISOGENY_H
+#define ISOMT_SINGLE_ISOGENY_H
+
+#include "engine.h"
+
+/* Plain integers below p. */
+typedef struct affine_point {
+    limb x[MAX_LIMBS];
+    bool infinite; /* of an image only */
+} affine_point;
+
+typedef enum kernel_verdict {
+    KERNEL_VALID,
+    KERNEL_ON_SINGULAR_CURVE,
+    KERNEL_AT_ORIGIN,
+    KERNEL_OF_OTHER_ORDER,
+} kernel_verdict;
+
+typedef struct isogeny_request {
+    uint32_t degree; /* an odd prime below MAX_DEGREE */
+    limb A[MAX_LIMBS], kernel_x[MAX_LIMBS];
+    affine_point *points;
+    uint32_t point_count;
+} isogeny_request;
+
+/* If the kernel is valid, A and the points are replaced by the codomain and the images. */
+engine_status single_isogeny_var(engine *e, kernel_verdict *verdict, isogeny_request *request);
+
+#endif

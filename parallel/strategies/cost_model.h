@@ -1,0 +1,29 @@
+/* The costs of the core's curve and isogeny kernels. On one lane they are exact in field
+ * operations; on several, k like operations count as ceil(k / lanes) steps. */
+#ifndef ISOMT_COST_MODEL_H
+#define ISOMT_COST_MODEL_H
+
+#include "piece.h"
+#include "poly_cost.h"
+
+double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points);
+
+/* Either half of a right-to-left ladder, on one lane. */
+double cost_ladder_half(const cost_model *model, uint32_t bits);
+
+double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece);
+
+/* The same for a whole table, with the length of its program estimated. */
+double estimate_kps(cost_model *model, const isogeny_shape *shape);
+
+/* For `items`, 1 or 2, of the codomain's pair. */
+double cost_resultant_codomain(cost_model *model, const isogeny_shape *shape, uint32_t items,
+                               const shape_part *slice);
+double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint32_t points,
+                             const shape_part *slice);
+
+/* What follows the resultants. */
+double cost_xisog(const cost_model *model, uint32_t degree, uint32_t slices);
+double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices);
+
+#endif

@@ -1,0 +1,233 @@
+#include "degree_plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct shape_search {
+    cost_model *model;
+    uint32_t pushed;
+    isogeny_shape best;
+    double least;
+} shape_search;
+
+static void consider(shape_search *s, resultant_method method, uint32_t blocks, uint32_t size) {
+    isogeny_shape shape = s->best;
+    shape.method = method;
+    shape.blocks = blocks;
+    shape.block_size = size;
+    shape.rows = blocks > 0 ? shape.degree / (4 * blocks * size) : 0;
+    const shape_part whole = {{0, shape.rows}, {0, blocks}, {0, shape_rest(&shape)}};
+    double cost = estimate_kps(s->model, &shape) +
+                  cost_resultant_codomain(s->model, &shape, 2, &whole) +
+                  cost_resultant_points(s->model, &shape, s->pushed, &whole);
+    if (cost < s->least) {
+        s->least = cost;
+        s->best = shape;
+    }
+}
+
+isogeny_shape choose_shape(cost_model *model, isogeny_formula formula, uint32_t degree,
+                           uint32_t pushed) {
+    enum { LARGEST_MATRIX_BLOCK = 32 };
+    const uint32_t lanes = model->kernels.lanes;
+    shape_search s = {
+        .model = model,
+        .pushed = pushed,
+        .best = {.degree = degree, .karatsuba_from = model->karatsuba_from, .lanes = lanes},
+        .least = INFINITY,
+    };
+    if (formula != FORMULA_SQRT_VELU || degree < 5)
+        consider(&s, RESULTANT_NONE, 0, 0);
+    if (formula == FORMULA_VELU)
+        return s.best;
+
+    /* J is never much longer than I, since each pushed point pays for J again. */
+    const uint32_t longest = (uint32_t)(0.7 * sqrt(degree)) + lanes;
+    for (uint32_t b = 1; b <= longest && 4 * b < degree; b++) {
+        for (uint32_t blocks = 1; blocks <= lanes; blocks *= 2)
+            if (b % blocks == 0)
+                consider(&s, RESULTANT_TREE, blocks, b / blocks);
+        for (uint32_t size = 1; size <= b && size <= LARGEST_MATRIX_BLOCK; size++)
+            if (formula == FORMULA_HYBRID && b % size == 0)
+                consider(&s, RESULTANT_MATRIX, b / size, size);
+    }
+    return s.best;
+}
+
+bool points_go_apart(const walk_setting *setting) {
+    return setting->workers > 1 && setting->model.kernels.lanes == 1;
+}
+
+/* How long an effort takes, with `beside` more urgent work to share the workers. Work is priced
+ * too, and span a little even where it is hidden, since the other work may be absent. */
+static float duration(const walk_setting *setting, effort e, float beside) {
+    float shared = (e.work + beside) / (float)setting->workers;
+    return fmaxf(e.span, shared) + 0.25F * e.span + 1.5F * price_of_work(setting->workers) * e.work;
+}
+
+static void add_task(effort *e, const walk_setting *setting, double cost) {
+    float task = (float)(cost + setting->model.kernels.task);
+    e->work += task;
+    e->span = fmaxf(e->span, task);
+}
+
+/* Adds what it takes to fan `tasks` out and to join them in a task of the given cost. */
+static effort joined(effort e, const walk_setting *setting, uint32_t tasks, double join) {
+    const kernel_costs *k = &setting->model.kernels;
+    double apart = tasks > 1 ? k->handover + k->task : 0;
+    return (effort){(float)(e.work + join + (tasks - 1) * apart), (float)(e.span + join + apart)};
+}
+
+/* 1, 2, 3, 4, 6, 8, 12, 16, ... */
+static uint32_t next_count(uint32_t count) {
+    return count == 1 ? 2 : count % 3 == 0 ? count / 3 * 4 : count / 2 * 3;
+}
+
+static uint32_t most_cuts(const walk_setting *setting) {
+    return setting->workers < MAX_CUTS ? setting->workers : MAX_CUTS;
+}
+
+void degree_plan_free(degree_plan *plan) {
+    free(plan->pieces);
+    plan->pieces = NULL;
+}
+
+/* Cuts KPS into at most `parts` pieces, all in one allocation. */
+static bool cut_kps(degree_plan *plan, effort *total, walk_setting *setting, uint32_t parts) {
+    const isogeny_shape *shape = &plan->shape;
+    const shape_part whole = shape_piece(shape, 0, 1);
+    shape_part part[MAX_CUTS];
+    uint32_t count = 0;
+    size_t size = parts * (sizeof *plan->pieces + sizeof *plan->piece_costs);
+    for (uint32_t i = 0; i < parts; i++) {
+        shape_part *p = &part[count];
+        *p = shape_piece(shape, i, parts);
+        size += piece_storage_size(shape, p);
+        count += span_size(p->rows) + span_size(p->blocks) + span_size(p->rest) > 0;
+    }
+    void *scratch = malloc(piece_scratch_size(shape, &whole));
+    plan->pieces = scratch ? malloc(size) : NULL;
+    if (plan->pieces) {
+        plan->piece_count = count;
+        plan->piece_costs = (float *)(plan->pieces + count);
+        char *storage = (char *)(plan->piece_costs + count);
+        *total = (effort){0};
+        for (uint32_t i = 0; i < count; i++) {
+            piece_init(&plan->pieces[i], shape, &part[i], storage, scratch);
+            storage += piece_storage_size(shape, &part[i]);
+            plan->piece_costs[i] = (float)cost_kps(&setting->model, shape, &plan->pieces[i]);
+            add_task(total, setting, plan->piece_costs[i]);
+        }
+        *total = joined(*total, setting, count, 0);
+    }
+    free(scratch);
+    return plan->pieces != NULL;
+}
+
+static bool plan_kps(degree_plan *plan, effort *best, walk_setting *setting) {
+    if (!cut_kps(plan, best, setting, 1))
+        return false;
+    for (uint32_t parts = 2; parts <= most_cuts(setting); parts = next_count(parts)) {
+        degree_plan other = *plan;
+        effort e;
+        if (!cut_kps(&other, &e, setting, parts))
+            return false;
+        if (duration(setting, e, 0) < duration(setting, *best, 0)) {
+            degree_plan_free(plan);
+            *plan = other;
+            *best = e;
+        } else {
+            degree_plan_free(&other);
+        }
+    }
+    return true;
+}
+
+/* The codomain if `points` is 0, and else one task's points. */
+static effort resultant_effort(const degree_plan *plan, walk_setting *setting, uint32_t points,
+                               cut how) {
+    cost_model *model = &setting->model;
+    const uint32_t copies = how.by_item ? 2 : 1;
+    effort e = {0};
+    for (uint32_t i = 0; i < how.slices * copies; i++) {
+        shape_part slice = shape_slice(&plan->shape, i / copies, how.slices);
+        add_task(&e, setting,
+                 points > 0 ? cost_resultant_points(model, &plan->shape, points, &slice)
+                            : cost_resultant_codomain(model, &plan->shape, 2 / copies, &slice));
+    }
+    return joined(e, setting, how.slices * copies,
+                  points > 0 ? cost_xeval(model, points, how.slices)
+                             : cost_xisog(model, plan->shape.degree, how.slices));
+}
+
+static cut choose_cut(const degree_plan *plan, walk_setting *setting, uint32_t points,
+                      float beside) {
+    cut best = {1, false};
+    float least = duration(setting, resultant_effort(plan, setting, points, best), beside);
+    const bool by_item = points == 0 && points_go_apart(setting);
+    for (uint32_t slices = by_item ? 1 : 2; slices << by_item <= most_cuts(setting);
+         slices = next_count(slices)) {
+        cut how = {slices, by_item};
+        float time = duration(setting, resultant_effort(plan, setting, points, how), beside);
+        if (time < least) {
+            least = time;
+            best = how;
+        }
+    }
+    return best;
+}
+
+/* Pushing a node of `points` points. */
+static effort push_effort(const degree_plan *plan, walk_setting *setting, uint32_t points,
+                          cut how) {
+    const uint32_t tasks = points_go_apart(setting) ? points : 1;
+    effort e = resultant_effort(plan, setting, points / tasks, how);
+    return (effort){e.work * (float)tasks, e.span};
+}
+
+static effort xmul_effort(const degree_plan *plan, const walk_setting *setting, uint32_t points) {
+    return (effort){
+        (float)cost_xmul(&setting->model, plan->chain, points),
+        (float)cost_xmul(&setting->model, plan->chain, points_go_apart(setting) ? 1 : points),
+    };
+}
+
+static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
+    const effort codomain = resultant_effort(plan, setting, 0, plan->codomain);
+    plan->cost.own = (effort){kps.work + codomain.work, kps.span};
+    for (int kind = 0; kind < NODE_KINDS; kind++) {
+        const uint32_t points = kind == FOR_INNER ? setting->points : 1;
+        const uint32_t cleared = setting->clear == CLEAR_ALL ? points : 1;
+        effort clear = {0}, push = push_effort(plan, setting, points, plan->patient);
+        effort urgent = push_effort(plan, setting, points, plan->urgent);
+        if (setting->clear != CLEAR_NOTHING)
+            clear = xmul_effort(plan, setting, cleared);
+        plan->cost.descend[kind] = xmul_effort(plan, setting, points);
+        plan->cost.carry[kind] = (effort){clear.work + push.work, clear.span + push.span};
+        plan->cost.pause[kind] = fmaxf(fmaxf(codomain.span, urgent.span),
+                                       (codomain.work + urgent.work) / (float)setting->workers);
+    }
+}
+
+bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
+    /* Good strategies keep about two nodes stored. */
+    const uint32_t pushed = 2 * setting->points + setting->passengers;
+    *plan = (degree_plan){
+        .chain = chain,
+        .shape = choose_shape(&setting->model, setting->formula, chain->value, pushed),
+    };
+    effort kps;
+    if (!plan_kps(plan, &kps, setting))
+        return false;
+
+    const cut whole = {1, false};
+    const uint32_t in_task = points_go_apart(setting) ? 1 : setting->points;
+    const float codomain = resultant_effort(plan, setting, 0, whole).work;
+    const float node = push_effort(plan, setting, setting->points, whole).work;
+    const float siblings = node - resultant_effort(plan, setting, in_task, whole).work;
+    plan->codomain = choose_cut(plan, setting, 0, node);
+    plan->urgent = choose_cut(plan, setting, in_task, codomain + siblings);
+    plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + node + siblings);
+    price_step(plan, setting, kps);
+    return true;
+}

@@ -1,0 +1,61 @@
+/* How isogenies of one degree are computed, and cut into tasks, for given costs and workers. */
+#ifndef ISOMT_DEGREE_PLAN_H
+#define ISOMT_DEGREE_PLAN_H
+
+#include "cost_model.h"
+#include "strategy.h"
+
+typedef enum isogeny_formula {
+    FORMULA_HYBRID, /* the cheapest of Velu and both forms of square-root Velu */
+    FORMULA_VELU,
+    FORMULA_SQRT_VELU, /* with remainder trees, wherever the degree allows: from 5 */
+} isogeny_formula;
+
+/* What a stored node is multiplied by, so that it loses a step's degree whatever the step does. */
+typedef enum clearing {
+    CLEAR_NOTHING,  /* every step is real, and kills the degree */
+    CLEAR_OPPOSITE, /* the point on the other side than the kernel */
+    CLEAR_ALL,      /* a step may be a dummy */
+} clearing;
+
+typedef struct walk_setting {
+    cost_model model;
+    isogeny_formula formula;
+    unsigned workers;
+    unsigned points; /* in an inner node: 1, or 2 for the curve and its twist */
+    clearing clear;
+    unsigned passengers; /* points that are pushed through every step */
+} walk_setting;
+
+/* A pair of resultants as one task, or as `slices` tasks and one that joins them. */
+typedef struct cut {
+    uint32_t slices;
+    bool by_item; /* the codomain's two resultants are separate tasks too */
+} cut;
+
+typedef struct degree_plan {
+    const multiplier *chain;
+    isogeny_shape shape;
+    uint32_t piece_count;
+    kernel_piece *pieces;
+    float *piece_costs;
+    cut codomain;
+    cut urgent, patient; /* for the node that the next step needs, and for the others */
+    step_cost cost;
+} degree_plan;
+
+enum { MAX_CUTS = 64 };
+
+/* The shape with the least work under a formula, if `pushed` points go through it. */
+isogeny_shape choose_shape(cost_model *model, isogeny_formula formula, uint32_t degree,
+                           uint32_t pushed);
+
+/* `chain`, of an odd prime, must outlive the plan. Returns false if memory runs out; the plan must
+ * be freed even then. */
+bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain);
+void degree_plan_free(degree_plan *plan);
+
+/* Whether each point of a node gets its own tasks. */
+bool points_go_apart(const walk_setting *setting);
+
+#endif

@@ -1,0 +1,31 @@
+#include "kernel_costs.h"
+
+/* Measured on a Zen 5 at 512 bits, and scaled by the work in other widths. */
+#define TASK_NS 60.0
+#define HANDOVER_NS 500.0
+
+kernel_costs costs_of_products(void) {
+    return (kernel_costs){.mul = 1, .sqr = 1, .term = 1, .lanes = 1};
+}
+
+static kernel_costs scaled(kernel_costs costs, double width) {
+    costs.mul *= width * width;
+    costs.sqr *= width * width;
+    costs.term *= width * width;
+    costs.reduce *= width * width;
+    costs.add *= width;
+    costs.move *= width;
+    costs.task = TASK_NS;
+    costs.handover = HANDOVER_NS;
+    return costs;
+}
+
+kernel_costs costs_of_portable(size_t limbs) {
+    kernel_costs costs = {.mul = 92, .sqr = 92, .add = 14, .term = 39, .reduce = 61, .lanes = 1};
+    return scaled(costs, (double)limbs / 8);
+}
+
+kernel_costs costs_of_adx(size_t limbs) {
+    kernel_costs costs = {.mul = 44, .sqr = 41, .add = 4.4, .term = 23, .reduce = 30, .lanes = 1};
+    return scaled(costs, (double)limbs / 8);
+}

@@ -1,0 +1,23 @@
+/* What a back end's kernels cost. Only ratios matter, so one machine's figures serve others. */
+#ifndef ISOMT_KERNEL_COSTS_H
+#define ISOMT_KERNEL_COSTS_H
+
+#include <stddef.h>
+
+/* In nanoseconds, for one element of the wide table. */
+typedef struct kernel_costs {
+    double mul, sqr, add;
+    double term, reduce; /* a dot product of n terms costs n term + reduce */
+    double move;         /* gathering or scattering all lanes; 0 on one lane */
+    double task;         /* claiming and finishing a task */
+    double handover;     /* more, if its inputs were written by another worker */
+    unsigned lanes;
+} kernel_costs;
+
+/* Every product costs 1, and all else nothing: the measure of the papers' tables. */
+kernel_costs costs_of_products(void);
+
+kernel_costs costs_of_portable(size_t limbs);
+kernel_costs costs_of_adx(size_t limbs);
+
+#endif

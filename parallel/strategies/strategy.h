@@ -1,0 +1,43 @@
+/* Strategies: the binary trees that lead from one point to the kernels of steps 0 to n - 1.
+ *
+ * A node for the steps [from, to) is split at some `middle`. Its point is multiplied by the degrees
+ * of [middle, to) to serve [from, middle), while a copy is stored and carried through those steps
+ * to serve [middle, to). A strategy lists its n - 1 middles in preorder. */
+#ifndef ISOMT_STRATEGY_H
+#define ISOMT_STRATEGY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum strategy_kind {
+    STRATEGY_OPTIMAL,        /* least work */
+    STRATEGY_PARALLEL,       /* least time on several workers, by a heuristic */
+    STRATEGY_MULTIPLICATIVE, /* one stored point, and a full chain to each kernel */
+} strategy_kind;
+
+/* Total work, and time with workers to spare. */
+typedef struct effort {
+    float work, span;
+} effort;
+
+/* A leaf needs one point. An inner node needs two in the two-point styles. */
+enum { FOR_LEAF, FOR_INNER, NODE_KINDS };
+
+typedef struct step_cost {
+    effort descend[NODE_KINDS]; /* multiplying by the degree, on the way to a kernel */
+    effort carry[NODE_KINDS];   /* taking a stored node through the step */
+    float pause[NODE_KINDS];    /* the span from the end of KPS until that node can go on */
+    effort own;                 /* the work of KPS and xISOG; the span of KPS */
+} step_cost;
+
+/* What one more unit of work is worth, in units of span: Graham's bound on a list schedule is
+ * proportional to span + work / (workers - 1). */
+static inline float price_of_work(unsigned workers) {
+    return workers > 1 ? 1.0F / (float)(workers - 1) : 1.0F;
+}
+
+/* Writes the n - 1 middles, for n >= 1. Returns false if memory runs out. O(n^3) time. */
+bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps, uint32_t n,
+                   unsigned workers);
+
+#endif

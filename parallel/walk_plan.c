@@ -1,0 +1,354 @@
+#include "walk_plan.h"
+
+#include "curve.h"
+#include "list.h"
+
+enum {
+    /* Several tables let stored points lag behind the curve, and so fill idle time later. */
+    PARALLEL_TABLES = 8,
+    /* Tasks cannot be interrupted, so a chain that may be overtaken is cut every so many
+     * hand-overs' worth of time. */
+    CHAIN_GRAIN = 16,
+    /* A cofactor of this many bits is worth two workers. The ladder then breaks, and fails the
+     * whole round, only if a random point's order divides one of a few numbers that are not
+     * multiples of the cofactor. That is far too rare to matter, and has nothing to do with the
+     * key. */
+    SHORTEST_LADDER = 96,
+    LADDER_GRAIN = 16, /* bits */
+};
+
+typedef struct node {
+    uint32_t slot, points;
+    uint32_t writer[2]; /* the latest task that writes each point */
+    span steps;
+} node;
+
+typedef struct builder {
+    const walk_spec *spec;
+    walk_setting *setting;
+    walk_plan *plan;
+    task_graph graph;
+    node *stored; /* the passengers, then a stack */
+    uint32_t stored_count;
+    uint32_t listed;     /* entries of slot_list */
+    uint32_t curve_task; /* the latest xISOG */
+    span *step_tasks;    /* by step, the tasks that write or read its table */
+    span kps_tasks;      /* of the current step */
+} builder;
+
+static uint32_t add_task(builder *b, walk_task task, double cost) {
+    walk_plan *plan = b->plan;
+    plan->tasks = list_grow(plan->tasks, b->graph.task_count, sizeof task, &b->graph.failed);
+    uint32_t number = graph_add(&b->graph, (float)(cost + b->setting->model.kernels.task));
+    if (number != NO_TASK)
+        plan->tasks[number] = task;
+    return number;
+}
+
+static void after_all(builder *b, span tasks) {
+    for (uint32_t task = tasks.from; task < tasks.to; task++)
+        graph_after(&b->graph, task);
+}
+
+/* A chain over `factors` that starts as `task` says, after the given writers. Returns its end. */
+static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32_t writers[2],
+                          bool interruptible) {
+    const cost_model *model = &b->setting->model;
+    const uint32_t points = task.kind == TASK_XMUL_OPPOSITE ? 1 : task.chain.points;
+    uint32_t latest = NO_TASK;
+    task.range.to = factors.from;
+    do {
+        double cost = 0;
+        task.range.from = task.range.to;
+        while (task.range.to < factors.to &&
+               !(interruptible && cost > CHAIN_GRAIN * model->kernels.handover))
+            cost += cost_xmul(model, b->plan->factors[task.range.to++], points);
+        uint32_t previous = latest;
+        latest = add_task(b, task, cost);
+        graph_after(&b->graph, previous);
+        if (previous == NO_TASK) {
+            graph_after(&b->graph, writers[0]);
+            graph_after(&b->graph, writers[1]);
+            graph_after(&b->graph, b->curve_task);
+        }
+        task.chain.source = task.chain.target;
+        task.kind = task.kind == TASK_XMUL_CHOSEN ? TASK_XMUL : task.kind;
+    } while (task.range.to < factors.to);
+    return latest;
+}
+
+/* The node for `steps`: the parent, on its curve, times `factors`. */
+static node add_child(builder *b, const node *parent, span steps, span factors, bool stored) {
+    const walk_setting *setting = b->setting;
+    node child = {b->plan->slot_count, span_size(steps) > 1 ? setting->points : 1, .steps = steps};
+    b->plan->slot_count += child.points;
+    walk_task task = {
+        .kind = child.points < parent->points ? TASK_XMUL_CHOSEN : TASK_XMUL,
+        .step = parent->steps.from,
+        .chain = {parent->slot, child.slot, child.points, steps.from},
+    };
+    if (stored && setting->clear == CLEAR_NOTHING)
+        factors.to = factors.from;
+    /* In lanes both points cost as much as one. */
+    if (stored && setting->clear == CLEAR_OPPOSITE && child.points == 2 &&
+        setting->model.kernels.lanes == 1)
+        task.kind = TASK_XMUL_OPPOSITE;
+
+    const bool interruptible = stored && setting->workers > 1;
+    if (task.kind == TASK_XMUL && points_go_apart(setting) && child.points == 2) {
+        task.chain.points = 1;
+        for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
+            const uint32_t writers[] = {parent->writer[side], NO_TASK};
+            child.writer[side] = add_chain(b, task, factors, writers, interruptible);
+        }
+    } else {
+        child.writer[0] = child.writer[1] =
+            add_chain(b, task, factors, parent->writer, interruptible);
+    }
+    return child;
+}
+
+/* The doublings take one step a bit where chains take one and a half, and the additions follow on
+ * another worker. Returns the last task. */
+static uint32_t add_ladder(builder *b, const node *root, uint32_t side) {
+    const uint32_t bits = b->plan->ladder_bits;
+    walk_task task = {.ladder = {root->slot + side, b->plan->slot_count, side}};
+    uint32_t doublings = root->writer[side], additions = NO_TASK;
+    b->plan->slot_count += 2;
+    while (task.range.to < bits) {
+        task.range.from = task.range.to;
+        task.range.to = bits - task.range.to > LADDER_GRAIN ? task.range.to + LADDER_GRAIN : bits;
+        const double cost = cost_ladder_half(&b->setting->model, span_size(task.range));
+        uint32_t *latest[] = {&doublings, &additions};
+        for (int half = 0; half < 2; half++) {
+            task.kind = half == 0 ? TASK_DOUBLINGS : TASK_ADDITIONS;
+            const uint32_t number = add_task(b, task, cost);
+            graph_after(&b->graph, doublings);
+            graph_after(&b->graph, *latest[half]);
+            *latest[half] = number;
+        }
+    }
+    return additions;
+}
+
+/* The given points times the cofactor. Nothing else can run meanwhile. */
+static node add_root(builder *b) {
+    walk_plan *plan = b->plan;
+    const uint32_t n = plan->step_count, points = n > 1 ? b->setting->points : 1;
+    const node given = {ROOT_SLOT, b->setting->points, {NO_TASK, NO_TASK}, {0, n}};
+    const span cofactor = {n, n + b->spec->cofactor_count};
+    if (b->spec->strategy == STRATEGY_PARALLEL && points_go_apart(b->setting) &&
+        b->setting->workers >= 2 * points)
+        plan->ladder_bits =
+            (uint32_t)multiply_out(plan->cofactor, b->spec->cofactor, b->spec->cofactor_count);
+    if (plan->ladder_bits < SHORTEST_LADDER) {
+        plan->ladder_bits = 0;
+        return add_child(b, &given, given.steps, cofactor, false);
+    }
+    node root = add_child(b, &given, given.steps, (span){n, n}, false);
+    for (uint32_t side = 0; side < points; side++)
+        root.writer[side] = add_ladder(b, &root, side);
+    return root;
+}
+
+static void add_kps(builder *b, uint32_t step, const node *leaf) {
+    const degree_plan *degree = b->plan->steps[step];
+    b->plan->leaf_slots[step] = leaf->slot;
+    b->kps_tasks.from = b->graph.task_count;
+    for (uint32_t i = 0; i < degree->piece_count; i++) {
+        add_task(b, (walk_task){TASK_KPS, step, .part = {i, degree->piece_count}},
+                 degree->piece_costs[i]);
+        graph_after(&b->graph, leaf->writer[0]);
+        graph_after(&b->graph, b->curve_task);
+        if (step < b->plan->table_count || b->graph.failed)
+            continue;
+        /* Its table is free once the step that had it is over; xISOG is long over. */
+        span earlier = b->step_tasks[step - b->plan->table_count];
+        for (uint32_t task = earlier.from; task < earlier.to; task++)
+            if (b->plan->tasks[task].kind == TASK_XEVAL)
+                graph_after(&b->graph, task);
+    }
+    b->kps_tasks.to = b->graph.task_count;
+}
+
+static void note_slices(builder *b, cut how) {
+    if (how.slices > b->plan->most_slices)
+        b->plan->most_slices = how.slices;
+}
+
+static void add_codomain(builder *b, uint32_t step) {
+    const degree_plan *degree = b->plan->steps[step];
+    cost_model *model = &b->setting->model;
+    const cut how = degree->codomain;
+    const uint32_t items = how.by_item ? 1 : 2;
+    const double join = cost_xisog(model, degree->shape.degree, how.slices);
+    const bool whole = how.slices == 1 && !how.by_item;
+    note_slices(b, how);
+
+    span slices = {b->graph.task_count, b->graph.task_count};
+    for (uint32_t i = 0; i < how.slices; i++) {
+        shape_part slice = shape_slice(&degree->shape, i, how.slices);
+        double cost = cost_resultant_codomain(model, &degree->shape, items, &slice);
+        for (uint32_t item = 0; item < 2; item += items, slices.to++) {
+            walk_task task = {whole ? TASK_XISOG : TASK_CODOMAIN_RESULTANT,
+                              step,
+                              {item, item + items},
+                              .part = {i, whole ? 0 : how.slices}};
+            b->curve_task = add_task(b, task, cost + (whole ? join : 0));
+            after_all(b, b->kps_tasks);
+        }
+    }
+    if (!whole) {
+        b->curve_task = add_task(b, (walk_task){TASK_XISOG, step, .part = {0, how.slices}}, join);
+        after_all(b, slices);
+    }
+}
+
+/* Pushes the given sides of some stored nodes together. */
+static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how) {
+    const isogeny_shape *shape = &b->plan->steps[step]->shape;
+    cost_model *model = &b->setting->model;
+    walk_plan *plan = b->plan;
+    span listed = {b->listed, b->listed};
+    for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++) {
+        for (uint32_t side = sides.from; side < sides.to && side < n->points; side++) {
+            plan->slot_list =
+                list_grow(plan->slot_list, listed.to, sizeof *plan->slot_list, &b->graph.failed);
+            if (!b->graph.failed)
+                plan->slot_list[listed.to++] = n->slot + side;
+        }
+    }
+    if (span_size(listed) == 0)
+        return;
+    b->listed = listed.to;
+    note_slices(b, how);
+
+    const bool whole = how.slices == 1;
+    const double join = cost_xeval(model, span_size(listed), how.slices);
+    const span slices = {b->graph.task_count, b->graph.task_count + how.slices};
+    uint32_t last = NO_TASK;
+    for (uint32_t i = 0; i < how.slices; i++) {
+        shape_part slice = shape_slice(shape, i, how.slices);
+        double cost = cost_resultant_points(model, shape, span_size(listed), &slice);
+        walk_task task = {whole ? TASK_XEVAL : TASK_POINT_RESULTANT, step, listed,
+                          .part = {i, whole ? 0 : how.slices}};
+        last = add_task(b, task, cost + (whole ? join : 0));
+        after_all(b, b->kps_tasks);
+        for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
+            for (uint32_t side = sides.from; side < sides.to && side < n->points; side++)
+                graph_after(&b->graph, n->writer[side]);
+    }
+    if (!whole) {
+        last = add_task(b, (walk_task){TASK_XEVAL, step, listed, .part = {0, how.slices}}, join);
+        after_all(b, slices);
+    }
+    for (node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
+        for (uint32_t side = sides.from; side < sides.to; side++)
+            n->writer[side] = last;
+}
+
+static void add_pushes(builder *b, uint32_t step) {
+    const degree_plan *degree = b->plan->steps[step];
+    const uint32_t count = b->stored_count;
+    const uint32_t patient = step + 1 < b->plan->step_count ? count - 1 : 0;
+    const span both = {0, 2};
+    if (b->setting->workers == 1) {
+        add_push(b, step, (span){0, count}, both, degree->urgent);
+    } else if (!points_go_apart(b->setting)) {
+        add_push(b, step, (span){patient, count}, both, degree->urgent);
+        add_push(b, step, (span){0, patient}, both, degree->patient);
+    } else {
+        for (uint32_t i = count; i-- > 0;)
+            for (uint32_t side = 0; side < 2; side++)
+                add_push(b, step, (span){i, i + 1}, (span){side, side + 1},
+                         i < patient ? degree->patient : degree->urgent);
+    }
+}
+
+static void add_walk(builder *b, const uint32_t *middles) {
+    const uint32_t n = b->plan->step_count;
+    for (uint32_t i = 0; i < b->setting->passengers; i++)
+        b->stored[b->stored_count++] = (node){b->plan->slot_count++, 1, {NO_TASK, NO_TASK}, {0, n}};
+    node current = add_root(b);
+
+    for (uint32_t step = 0; step < n; step++) {
+        if (step > 0)
+            current = b->stored[--b->stored_count];
+        while (span_size(current.steps) > 1) {
+            const span left = {step, *middles}, right = {*middles, current.steps.to};
+            middles++;
+            b->stored[b->stored_count++] = add_child(b, &current, right, left, true);
+            current = add_child(b, &current, left, right, false);
+        }
+        b->step_tasks[step].from = b->graph.task_count;
+        add_kps(b, step, &current);
+        add_codomain(b, step);
+        add_pushes(b, step);
+        b->step_tasks[step].to = b->graph.task_count;
+    }
+}
+
+static walk_plan *plan_without_tasks(const walk_spec *spec) {
+    const uint32_t n = spec->step_count, factors = n + spec->cofactor_count;
+    const size_t size = sizeof(walk_plan) + (n + factors) * sizeof(void *) + n * sizeof(uint32_t);
+    walk_plan *plan = malloc(size);
+    if (!plan)
+        return NULL;
+    const uint32_t tables = spec->setting->workers > 1 ? PARALLEL_TABLES : 1;
+    *plan = (walk_plan){
+        .steps = (const degree_plan **)(plan + 1),
+        .step_count = n,
+        .slot_count = FIRST_PASSENGER_SLOT,
+        .table_count = tables < n ? tables : n,
+        .memory_size = size,
+    };
+    plan->factors = (const multiplier **)(plan->steps + n);
+    plan->leaf_slots = (uint32_t *)(plan->factors + factors);
+    for (uint32_t i = 0; i < n; i++)
+        plan->steps[i] = spec->steps[i];
+    for (uint32_t i = 0; i < factors; i++)
+        plan->factors[i] = i < n ? spec->steps[i]->chain : spec->cofactor[i - n];
+    return plan;
+}
+
+walk_plan *walk_plan_create(const walk_spec *spec) {
+    const uint32_t n = spec->step_count;
+    step_cost *costs = calloc(n, sizeof *costs);
+    uint32_t *middles = calloc(n, sizeof *middles);
+    builder b = {
+        .spec = spec,
+        .setting = spec->setting,
+        .plan = plan_without_tasks(spec),
+        .stored = calloc(n + spec->setting->passengers, sizeof *b.stored),
+        .curve_task = NO_TASK,
+        .step_tasks = calloc(n, sizeof *b.step_tasks),
+    };
+    bool planned = costs && middles && b.plan && b.stored && b.step_tasks;
+    for (uint32_t i = 0; planned && i < n; i++)
+        costs[i] = spec->steps[i]->cost;
+    planned = planned && strategy_find(middles, spec->strategy, costs, n, spec->setting->workers);
+    if (planned) {
+        add_walk(&b, middles);
+        planned = schedule_init(&b.plan->order, &b.graph);
+        b.plan->memory_size += b.plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
+                               b.listed * sizeof(uint32_t);
+    }
+    free(costs);
+    free(middles);
+    free(b.stored);
+    free(b.step_tasks);
+    graph_free(&b.graph);
+    if (planned)
+        return b.plan;
+    walk_plan_destroy(b.plan);
+    return NULL;
+}
+
+void walk_plan_destroy(walk_plan *plan) {
+    if (!plan)
+        return;
+    schedule_free(&plan->order);
+    free(plan->tasks);
+    free(plan->slot_list);
+    free(plan);
+}

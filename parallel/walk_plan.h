@@ -1,0 +1,79 @@
+/* A walk takes one point, or one on each side, through a list of isogeny steps. Its plan is a task
+ * graph that depends on public numbers only.
+ *
+ * Curve s is the domain of step s. Points live in numbered slots: the root node's come first, then
+ * the passengers', then one or two for each further node of the strategy. */
+#ifndef ISOMT_WALK_PLAN_H
+#define ISOMT_WALK_PLAN_H
+
+#include "degree_plan.h"
+#include "limbs.h"
+#include "schedule.h"
+
+enum { ROOT_SLOT = 0, FIRST_PASSENGER_SLOT = 2 };
+
+typedef enum task_kind {
+    TASK_XMUL,
+    TASK_XMUL_CHOSEN,   /* first takes the point of a pair that is on a given step's side */
+    TASK_XMUL_OPPOSITE, /* multiplies a pair, for each step only on the other side than it */
+    TASK_DOUBLINGS,     /* the two halves of a ladder by the whole cofactor */
+    TASK_ADDITIONS,
+    TASK_KPS,
+    TASK_CODOMAIN_RESULTANT,
+    TASK_XISOG,
+    TASK_POINT_RESULTANT,
+    TASK_XEVAL,
+} task_kind;
+
+typedef struct walk_task {
+    task_kind kind;
+    uint32_t step; /* for a chain, its curve */
+    /* A chain's factors; a ladder's bits; the members of the codomain's pair; or pushed points,
+     * in `slot_list`. */
+    span range;
+    union {
+        struct {
+            uint32_t source, target, points, chooser;
+        } chain;
+        /* `spare` and the next slot hold the point being doubled and the ladder's rest. */
+        struct {
+            uint32_t slot, spare, side;
+        } ladder;
+        /* KPS's piece, or a resultant's slice. xISOG and xEVAL join `count` slices, or compute the
+         * whole resultants themselves if it is 0. */
+        struct {
+            uint32_t index, count;
+        } part;
+    };
+} walk_task;
+
+typedef struct walk_spec {
+    walk_setting *setting;
+    strategy_kind strategy;
+    const degree_plan *const *steps;
+    uint32_t step_count;
+    const multiplier *const *cofactor; /* what the root is multiplied by first */
+    uint32_t cofactor_count;
+} walk_spec;
+
+typedef struct walk_plan {
+    const degree_plan **steps;
+    const multiplier **factors; /* the steps' degrees, then the cofactor */
+    uint32_t *leaf_slots;       /* by step */
+    uint32_t step_count;
+    limb cofactor[MAX_LIMBS]; /* multiplied out, if ladders clear it */
+    uint32_t ladder_bits;     /* its length then, and else 0 */
+    walk_task *tasks;
+    uint32_t *slot_list;
+    uint32_t slot_count;
+    uint32_t table_count; /* step s uses kernel table s mod table_count */
+    uint32_t most_slices;
+    schedule order;
+    size_t memory_size;
+} walk_plan;
+
+/* NULL if memory runs out. The degree plans and multipliers must outlive the plan. */
+walk_plan *walk_plan_create(const walk_spec *spec);
+void walk_plan_destroy(walk_plan *plan);
+
+#endif

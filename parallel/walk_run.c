@@ -1,0 +1,235 @@
+#include "walk_run.h"
+
+#include "curve.h"
+#include "isogeny.h"
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static void measure_steps(walk *w) {
+    const field *F = w->F;
+    size_t most = curve_scratch_words(F);
+    for (uint32_t step = 0; step < w->plan->step_count; step++) {
+        const degree_plan *degree = w->plan->steps[step];
+        w->table_words = larger(w->table_words, kernel_table_words(F, &degree->shape));
+        most = larger(most, resultant_scratch_words(F, &degree->shape));
+        for (uint32_t i = 0; i < degree->piece_count; i++)
+            most = larger(most, kps_scratch_words(F, &degree->shape, &degree->pieces[i]));
+    }
+    w->scratch_words = arena_round(most) + MAX_LANES * w->pair_words;
+}
+
+bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
+    *w = (walk){.F = e->F, .plan = plan, .pair_words = arena_round(2 * e->F->words)};
+    measure_steps(w);
+    const size_t n = plan->step_count, slices = plan->most_slices * w->pair_words;
+    limb *choices, *found;
+    const memory_part parts[] = {
+        {&w->scratch, e->options.workers * w->scratch_words},
+        {&w->tables, plan->table_count * w->table_words},
+        {&w->codomain_slices, plan->table_count * slices},
+        {&w->curves, (n + 1) * w->pair_words},
+        {&w->points, plan->slot_count * w->pair_words},
+        {&w->doubles, 2 * w->pair_words * plan->ladder_bits},
+        {&w->point_slices, plan->most_slices > 1 ? plan->slot_count * slices : 0},
+        {&choices, n * sizeof(step_choice) / sizeof(limb)},
+        {&found, n / sizeof(limb) + 1},
+    };
+    if (!engine_memory(e, parts, sizeof parts / sizeof *parts))
+        return false;
+    w->choices = (step_choice *)choices;
+    w->found = (bool *)found;
+    return true;
+}
+
+static void prefetch(const limb *start, size_t words, bool to_write) {
+    for (const limb *line = start; line < start + words; line += ARENA_ALIGN_WORDS) {
+        if (!to_write)
+            __builtin_prefetch(line);
+        else
+#ifdef __x86_64__ /* the builtin needs a compiler flag there; CPUs without it skip the instruction \
+                   */
+            __asm__ volatile("prefetchw %0" : : "m"(*line));
+#else
+            __builtin_prefetch(line, 1);
+#endif
+    }
+}
+
+/* The cofactor is odd, so the ladder starts past bit 0, with the point as both sum and rest. */
+static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
+    point *sum = walk_point(w, task->ladder.slot), *doubled = walk_point(w, task->ladder.spare);
+    point *rest = doubled + w->pair_words;
+    span bits = task->range;
+    bits.from += bits.from == 0 && task->kind == TASK_ADDITIONS;
+    fe *noted = w->doubles + (task->ladder.side * w->plan->ladder_bits + bits.from) * w->pair_words;
+    prefetch(noted, span_size(bits) * w->pair_words, task->kind == TASK_DOUBLINGS);
+    if (bits.from == 0) {
+        fe_copy(w->F, doubled, sum, 2);
+        fe_copy(w->F, rest, sum, 2);
+    }
+    if (task->kind == TASK_DOUBLINGS)
+        ladder_doublings(w->F, noted, w->pair_words, doubled, walk_curve(w, 0), span_size(bits),
+                         scratch);
+    else
+        ladder_additions(w->F, sum, rest, noted, w->pair_words, w->plan->cofactor, bits.from,
+                         span_size(bits), scratch);
+}
+
+static void run_chain(const walk *w, const walk_task *task, arena scratch) {
+    const field *F = w->F;
+    const curve *E = walk_curve(w, task->step);
+    const point *source = walk_point(w, task->chain.source);
+    prefetch(E, w->pair_words, false);
+    point *P[] = {walk_point(w, task->chain.target), walk_point(w, task->chain.target + 1)};
+    if (task->kind == TASK_XMUL_CHOSEN)
+        fe_select(F, P[0], w->choices[task->chain.chooser].on_twist, source + w->pair_words, source,
+                  2);
+    else if (source != P[0])
+        memcpy(P[0], source, task->chain.points * w->pair_words * sizeof *source);
+
+    const multiplier *const *factors = w->plan->factors;
+    if (task->kind != TASK_XMUL_OPPOSITE) {
+        F->xmul(F, P, task->chain.points, E, factors + task->range.from, span_size(task->range),
+                scratch);
+        return;
+    }
+    for (uint32_t step = task->range.from; step < task->range.to; step++) {
+        limbs_swap_if(w->choices[step].on_twist, P[0], P[1], 2 * F->words);
+        F->xmul(F, &P[1], 1, E, factors + step, 1, scratch);
+        limbs_swap_if(w->choices[step].on_twist, P[0], P[1], 2 * F->words);
+    }
+}
+
+static kernel_table table_of(const walk *w, uint32_t step) {
+    return kernel_table_at(w->F, &w->plan->steps[step]->shape,
+                           w->tables + step % w->plan->table_count * w->table_words);
+}
+
+/* Tables pass between workers, and on some machines each line takes as long as five products to
+ * arrive. Asking for all of a small table at once overlaps those waits. */
+static void prefetch_table(const walk *w, const kernel_table *table, bool to_write) {
+    enum { MOST_WORDS = 2048 };
+    const size_t words = w->plan->table_count > 1 ? kernel_table_words(w->F, table->shape) : 0;
+    prefetch(table->quadratics, words < MOST_WORDS ? words : MOST_WORDS, to_write);
+}
+
+static void run_kps(const walk *w, const walk_task *task, arena scratch) {
+    const point *kernel = walk_point(w, w->plan->leaf_slots[task->step]);
+    prefetch(kernel, w->pair_words, false);
+    prefetch(walk_curve(w, task->step), w->pair_words, false);
+    /* The kernel bit. The leaf comes from a fresh random point on the chosen side, which lacks the
+     * degree l with probability 1/l whatever the side and the curve, and in dummy steps too. No
+     * other point is ever tested. */
+    bool found = ct_declassify_mask(~point_is_infinity(w->F, kernel));
+    if (task->part.index == 0)
+        w->found[task->step] = found;
+    if (!found)
+        return;
+    kernel_table table = table_of(w, task->step);
+    if (task->part.count == 1)
+        prefetch_table(w, &table, true);
+    kps(&table, &w->plan->steps[task->step]->pieces[task->part.index], kernel,
+        walk_curve(w, task->step), scratch);
+}
+
+/* The slices that a task's resultants come in. */
+static slice_layout slices_of(const walk *w, const walk_task *task) {
+    return (slice_layout){larger(task->part.count, 1), w->pair_words};
+}
+
+static shape_part slice_of(const walk *w, const walk_task *task) {
+    return shape_slice(&w->plan->steps[task->step]->shape, task->part.index,
+                       (uint32_t)slices_of(w, task).count);
+}
+
+static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
+    const field *F = w->F;
+    const uint32_t step = task->step;
+    const curve *E = walk_curve(w, step);
+    curve *next = walk_curve(w, step + 1);
+    if (!w->found[step]) {
+        if (task->kind == TASK_XISOG)
+            fe_copy(F, next, E, 2);
+        return;
+    }
+    size_t first = (size_t)(step % w->plan->table_count) * w->plan->most_slices;
+    fe *pair = w->codomain_slices + (first + task->part.index) * w->pair_words;
+    kernel_table table = table_of(w, step);
+    if (task->kind == TASK_CODOMAIN_RESULTANT || task->part.count == 0) {
+        shape_part slice = slice_of(w, task);
+        prefetch_table(w, &table, false);
+        resultant_codomain(&table, pair, task->range, &slice, scratch);
+    }
+    if (task->kind == TASK_XISOG) {
+        xisog(F, next, E, table.shape->degree, pair, slices_of(w, task), scratch);
+        fe_select(F, next, w->choices[step].real, next, E, 2);
+    }
+}
+
+static void push_points(const walk *w, const walk_task *task, const uint32_t *slots, size_t count,
+                        arena scratch) {
+    const point *points[MAX_LANES];
+    fe *pairs[MAX_LANES];
+    for (size_t i = 0; i < count; i++) {
+        size_t slice = (size_t)slots[i] * w->plan->most_slices + task->part.index;
+        points[i] = walk_point(w, slots[i]);
+        prefetch(points[i], w->pair_words, task->kind == TASK_XEVAL);
+        pairs[i] = task->part.count == 0 ? arena_take(&scratch, w->pair_words)
+                                         : w->point_slices + slice * w->pair_words;
+    }
+    if (task->kind == TASK_POINT_RESULTANT || task->part.count == 0) {
+        kernel_table table = table_of(w, task->step);
+        shape_part slice = slice_of(w, task);
+        prefetch_table(w, &table, false);
+        resultant_points(&table, pairs, points, count, &slice, scratch);
+    }
+    if (task->kind == TASK_XEVAL) {
+        xeval(w->F, pairs, points, (const fe *const *)pairs, count, slices_of(w, task), scratch);
+        for (size_t i = 0; i < count; i++)
+            fe_select(w->F, walk_point(w, slots[i]), w->choices[task->step].real, pairs[i],
+                      points[i], 2);
+    }
+}
+
+static void run_points(const walk *w, const walk_task *task, arena scratch) {
+    if (!w->found[task->step])
+        return;
+    for (size_t at = task->range.from; at < task->range.to; at += MAX_LANES) {
+        size_t left = task->range.to - at;
+        push_points(w, task, w->plan->slot_list + at, left < MAX_LANES ? left : MAX_LANES, scratch);
+    }
+}
+
+static void run_task(void *job, uint32_t number, unsigned worker) {
+    const walk *w = job;
+    const walk_task *task = &w->plan->tasks[number];
+    arena scratch = walk_scratch(w, worker);
+    switch (task->kind) {
+    case TASK_XMUL:
+    case TASK_XMUL_CHOSEN:
+    case TASK_XMUL_OPPOSITE:
+        run_chain(w, task, scratch);
+        break;
+    case TASK_DOUBLINGS:
+    case TASK_ADDITIONS:
+        run_ladder(w, task, scratch);
+        break;
+    case TASK_KPS:
+        run_kps(w, task, scratch);
+        break;
+    case TASK_CODOMAIN_RESULTANT:
+    case TASK_XISOG:
+        run_codomain(w, task, scratch);
+        break;
+    case TASK_POINT_RESULTANT:
+    case TASK_XEVAL:
+        run_points(w, task, scratch);
+        break;
+    }
+}
+
+bool walk_run(walk *w, team *workers) {
+    return team_execute(workers, &w->plan->order, run_task, w);
+}

@@ -1,0 +1,44 @@
+/* Runs a walk's plan: gives each task its memory and calls the core's kernels. */
+#ifndef ISOMT_WALK_RUN_H
+#define ISOMT_WALK_RUN_H
+
+#include "engine.h"
+#include "walk_plan.h"
+
+/* What the key decides about a step. */
+typedef struct step_choice {
+    ct_mask on_twist;
+    ct_mask real; /* a dummy step does the same work and keeps the old curve and points */
+} step_choice;
+
+typedef struct walk {
+    const field *F;
+    const walk_plan *plan;
+    step_choice *choices; /* by step */
+    bool *found;          /* by step, once run: whether its kernel was not infinity. Public. */
+    size_t pair_words;    /* between curves, points, and slices of resultants */
+    size_t table_words, scratch_words;
+    limb *curves, *points, *doubles, *point_slices, *codomain_slices, *tables, *scratch;
+} walk;
+
+/* Lays a walk out in the engine's memory, whose earlier contents are lost. The caller then sets
+ * curve 0, the root, the passengers and the choices. Returns false if memory runs out. */
+bool walk_prepare(walk *w, engine *e, const walk_plan *plan);
+
+/* For the team's director. Returns false if memory runs out. */
+bool walk_run(walk *w, team *workers);
+
+static inline curve *walk_curve(const walk *w, uint32_t index) {
+    return w->curves + index * w->pair_words;
+}
+
+static inline point *walk_point(const walk *w, uint32_t slot) {
+    return w->points + slot * w->pair_words;
+}
+
+static inline arena walk_scratch(const walk *w, unsigned worker) {
+    limb *start = w->scratch + worker * w->scratch_words;
+    return (arena){start, start + w->scratch_words};
+}
+
+#endif

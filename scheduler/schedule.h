@@ -1,0 +1,34 @@
+/* The list scheduler: a graph's tasks ranked by their longest remaining path. An idle worker takes
+ * the first ready task of the list, in the team and in the simulator alike. */
+#ifndef ISOMT_SCHEDULE_H
+#define ISOMT_SCHEDULE_H
+
+#include <stddef.h>
+
+#include "task_graph.h"
+
+typedef struct scheduled_task {
+    uint32_t task;  /* its number in the graph */
+    uint32_t needs; /* how many tasks it waits for */
+    uint32_t first_follower, followers;
+    float cost;
+} scheduled_task;
+
+typedef struct schedule {
+    scheduled_task *list; /* by rank; a task ranks before all that wait for it */
+    uint32_t *followers;  /* ranks, ascending for each task */
+    uint32_t count;
+    uint32_t ends;      /* tasks that nothing waits for */
+    double work, span;  /* the sum of all costs, and the critical path */
+    size_t memory_size; /* in bytes */
+} schedule;
+
+/* Returns false, with `plan` zeroed, if the graph failed or memory runs out. */
+bool schedule_init(schedule *plan, const task_graph *graph);
+void schedule_free(schedule *plan);
+
+/* The modelled time of the schedule on `workers` workers, or a negative number if memory runs out.
+ * A task starts `handover` later if it needs a result from another worker. */
+double simulate(const schedule *plan, unsigned workers, double handover);
+
+#endif

@@ -1,0 +1,289 @@
+#include "team.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LINE = 64,
+    /* An idle worker spins, then offers its CPU to others, then sleeps. Waking takes tens of
+     * microseconds, so it stays up through the serial start of a round. */
+    SPIN_NS = 20 * 1000,
+    YIELD_NS = 400 * 1000,
+};
+
+typedef struct arrivals {
+    _Alignas(LINE) atomic_uint count; /* back at 0 once the task is ready */
+} arrivals;
+
+typedef struct worker {
+    _Alignas(LINE) worker_report report;
+    int64_t busy_ns;
+} worker;
+
+struct team {
+    /* Set by the director between schedules, and read only after claiming a task. */
+    const schedule *plan;
+    team_task *run;
+    void *job;
+    arrivals *arrived;
+    uint32_t capacity;
+    unsigned size, granted;
+    worker *workers;
+
+    _Alignas(LINE) atomic_uint ready_words;
+    atomic_uint open; /* 1 until the director returns */
+    _Alignas(LINE) atomic_uint ends_left;
+    _Alignas(LINE) atomic_uint sleepers;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    /* A bit for each rank that is ready and unclaimed. Idle workers read it at any time, so it has
+     * a fixed size and never moves. */
+    _Alignas(LINE) _Atomic uint64_t ready[MAX_TASKS / 64];
+};
+
+static atomic_bool forked;
+
+static void note_fork(void) {
+    atomic_store(&forked, true);
+}
+
+/* At load time, since the host may use OpenMP and fork before it calls us. */
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+static int64_t now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static void spin_hint(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+team *team_create(unsigned size) {
+    team *t = aligned_alloc(LINE, sizeof *t);
+    worker *workers = aligned_alloc(LINE, size * sizeof *workers);
+    if (!t || !workers) {
+        free(t);
+        free(workers);
+        return NULL;
+    }
+    memset(t, 0, offsetof(team, ready)); /* `reserve` clears what is used of the rest */
+    t->size = size;
+    t->workers = workers;
+    pthread_mutex_init(&t->lock, NULL);
+    pthread_cond_init(&t->wake, NULL);
+    return t;
+}
+
+void team_destroy(team *t) {
+    if (!t)
+        return;
+    pthread_cond_destroy(&t->wake);
+    pthread_mutex_destroy(&t->lock);
+    free(t->arrived);
+    free(t->workers);
+    free(t);
+}
+
+/* The first ready rank in the words up to `limit`, or NO_TASK. */
+static uint32_t first_ready(team *t, uint32_t limit) {
+    for (uint32_t word = 0; word < limit; word++) {
+        uint64_t bits = atomic_load(&t->ready[word]);
+        if (bits != 0)
+            return 64 * word + (uint32_t)__builtin_ctzll(bits);
+    }
+    return NO_TASK;
+}
+
+static uint32_t any_ready(team *t) {
+    return first_ready(t, atomic_load(&t->ready_words));
+}
+
+static uint32_t claim(team *t) {
+    for (uint32_t rank; (rank = any_ready(t)) != NO_TASK;) {
+        uint64_t bit = (uint64_t)1 << (rank % 64);
+        if (atomic_fetch_and(&t->ready[rank / 64], ~bit) & bit)
+            return rank;
+    }
+    return NO_TASK;
+}
+
+/* A sleeper counts itself and then looks for news; a waker makes news and then looks for sleepers.
+ * Both are sequentially consistent, so one of them sees the other. */
+static void wake(team *t, int (*notify)(pthread_cond_t *)) {
+    if (atomic_load(&t->sleepers) == 0)
+        return;
+    pthread_mutex_lock(&t->lock);
+    notify(&t->wake);
+    pthread_mutex_unlock(&t->lock);
+}
+
+static void publish(team *t, uint32_t rank) {
+    atomic_fetch_or(&t->ready[rank / 64], (uint64_t)1 << (rank % 64));
+    wake(t, pthread_cond_signal);
+}
+
+static void sleep_until_news(team *t, const atomic_uint *more) {
+    pthread_mutex_lock(&t->lock);
+    atomic_fetch_add(&t->sleepers, 1);
+    while (atomic_load(more) != 0 && any_ready(t) == NO_TASK)
+        pthread_cond_wait(&t->wake, &t->lock);
+    atomic_fetch_sub(&t->sleepers, 1);
+    pthread_mutex_unlock(&t->lock);
+}
+
+/* Claims a task, or returns NO_TASK once *more is 0. The time that takes is not busy time. */
+static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
+    int64_t start = now_ns(), now = start;
+    uint32_t rank = NO_TASK;
+    while (atomic_load(more) != 0 && (rank = claim(t)) == NO_TASK) {
+        if (now - start < SPIN_NS)
+            spin_hint();
+        else if (now - start < YIELD_NS)
+            sched_yield();
+        else
+            sleep_until_news(t, more);
+        now = now_ns();
+    }
+    self->busy_ns -= now - start;
+    return rank;
+}
+
+static bool arrive(team *t, uint32_t rank) {
+    uint32_t needs = t->plan->list[rank].needs;
+    atomic_uint *count = &t->arrived[rank].count;
+    if (needs == 1)
+        return true;
+    if (atomic_fetch_add_explicit(count, 1, memory_order_acq_rel) + 1 < needs)
+        return false;
+    atomic_store_explicit(count, 0, memory_order_relaxed);
+    return true;
+}
+
+/* Releases a finished task's followers. The first that is ready stays with this worker, whose cache
+ * holds its inputs, unless a more urgent task waits. After its last arrival the schedule may end
+ * and be freed, so it is not read again. */
+static uint32_t finish(team *t, const scheduled_task *task) {
+    const uint32_t *follower = t->plan->followers + task->first_follower;
+    const uint32_t *end = follower + task->followers;
+    if (follower == end) {
+        if (atomic_fetch_sub(&t->ends_left, 1) == 1)
+            wake(t, pthread_cond_broadcast);
+        return NO_TASK;
+    }
+    uint32_t kept = NO_TASK;
+    for (; follower != end; follower++) {
+        uint32_t rank = *follower;
+        if (!arrive(t, rank))
+            continue;
+        if (kept == NO_TASK && first_ready(t, rank / 64 + 1) > rank)
+            kept = rank;
+        else
+            publish(t, rank);
+    }
+    return kept;
+}
+
+static void work(team *t, unsigned index, const atomic_uint *more) {
+    worker *self = &t->workers[index];
+    for (uint32_t rank = NO_TASK;;) {
+        if (rank == NO_TASK && (rank = claim(t)) == NO_TASK &&
+            (rank = await_task(t, self, more)) == NO_TASK)
+            return;
+        const scheduled_task *task = &t->plan->list[rank];
+        t->run(t->job, task->task, index);
+        self->report.tasks++;
+        rank = finish(t, task);
+    }
+}
+
+static bool reserve(team *t, uint32_t tasks) {
+    if (tasks <= t->capacity)
+        return true;
+    tasks = (tasks + 63) / 64 * 64;
+    arrivals *arrived = aligned_alloc(LINE, tasks * sizeof *arrived);
+    if (!arrived)
+        return false;
+    for (uint32_t rank = 0; rank < tasks; rank++)
+        atomic_init(&arrived[rank].count, 0);
+    for (uint32_t word = t->capacity / 64; word < tasks / 64; word++)
+        atomic_init(&t->ready[word], 0);
+    free(t->arrived);
+    t->arrived = arrived;
+    t->capacity = tasks;
+    return true;
+}
+
+bool team_execute(team *t, const schedule *plan, team_task *run, void *job) {
+    if (!reserve(t, plan->count))
+        return false;
+    t->plan = plan;
+    t->run = run;
+    t->job = job;
+    atomic_store(&t->ends_left, plan->ends);
+    atomic_store(&t->ready_words, (plan->count + 63) / 64);
+    for (uint32_t rank = 0; rank < plan->count; rank++)
+        if (plan->list[rank].needs == 0)
+            publish(t, rank);
+    work(t, 0, &t->ends_left);
+    return true;
+}
+
+static void serve(team *t, unsigned index, const topology *machine, const int *cpus,
+                  team_director *direct, void *operation) {
+    worker *self = &t->workers[index];
+    saved_mask *mask = cpus ? topology_pin(machine, cpus[index]) : NULL;
+    *self = (worker){.report.pinned = mask != NULL, .busy_ns = -now_ns()};
+    if (index == 0) {
+        direct(t, operation);
+        atomic_store(&t->open, 0);
+        wake(t, pthread_cond_broadcast);
+    } else {
+        work(t, index, &t->open);
+    }
+    self->busy_ns += now_ns();
+    self->report.cpu = sched_getcpu();
+    topology_unpin(machine, mask);
+}
+
+void team_run(team *t, const topology *machine, const int *cpus, team_director *direct,
+              void *operation) {
+    int64_t start = now_ns();
+    atomic_store(&t->open, 1);
+    t->granted = 1;
+    if (t->size == 1 || atomic_load(&forked)) {
+        serve(t, 0, machine, cpus, direct, operation);
+    } else {
+#pragma omp parallel num_threads(t->size)
+        {
+            if (omp_get_thread_num() == 0)
+                t->granted = (unsigned)omp_get_num_threads();
+            serve(t, (unsigned)omp_get_thread_num(), machine, cpus, direct, operation);
+        }
+    }
+    int64_t length = now_ns() - start;
+    for (worker *w = t->workers; w < t->workers + t->granted; w++) {
+        w->report.busy_ms = (double)w->busy_ns / 1e6;
+        w->report.wait_ms = (double)(length - w->busy_ns) / 1e6;
+    }
+}
+
+unsigned team_granted(const team *t) {
+    return t->granted;
+}
+
+const worker_report *team_report(const team *t, unsigned index) {
+    return &t->workers[index].report;
+}

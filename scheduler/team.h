@@ -1,0 +1,41 @@
+/* One OpenMP team that runs schedules. An operation opens one parallel region; in it the calling
+ * thread directs, by handing the team one schedule after another, and works on each as worker 0.
+ * No task belongs to a worker, so any number of threads that OpenMP grants will finish. */
+#ifndef ISOMT_TEAM_H
+#define ISOMT_TEAM_H
+
+#include "schedule.h"
+#include "topology.h"
+
+enum { MAX_WORKERS = 256 };
+
+typedef struct team team;
+
+typedef struct worker_report {
+    int cpu; /* where it ran last, or -1 */
+    bool pinned;
+    uint64_t tasks;
+    double busy_ms, wait_ms; /* together, the length of the operation */
+} worker_report;
+
+typedef void team_director(team *workers, void *operation);
+typedef void team_task(void *job, uint32_t task, unsigned worker);
+
+/* NULL if memory runs out. */
+team *team_create(unsigned size);
+void team_destroy(team *workers);
+
+/* Runs `direct` inside the region. If `cpus` is given, worker i is pinned to cpus[i] meanwhile. In
+ * a forked child, where OpenMP could hang, the caller is the only worker. */
+void team_run(team *workers, const topology *machine, const int *cpus, team_director *direct,
+              void *operation);
+
+/* For the director: returns when every task has run, or false at once if memory runs out. A task
+ * sees all that the director, and the tasks it waits for, have written. */
+bool team_execute(team *workers, const schedule *plan, team_task *run, void *job);
+
+/* The threads that took part in the latest operation, and what each did. */
+unsigned team_granted(const team *workers);
+const worker_report *team_report(const team *workers, unsigned worker);
+
+#endif

@@ -1,0 +1,40 @@
+/* The machine's CPUs, and where workers go. CPUs have the operating system's numbers. */
+#ifndef ISOMT_TOPOLOGY_H
+#define ISOMT_TOPOLOGY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct topology topology;
+
+typedef struct cpu_place {
+    int cpu, core, cache, package, node; /* `cache` is the last level's; -1 where unknown */
+    int kind;                            /* higher is faster; 0 if kinds are not ranked */
+} cpu_place;
+
+typedef enum pin_policy {
+    PIN_COMPACT, /* share caches, starting where the caller runs */
+    PIN_SPREAD,  /* share as little as possible */
+} pin_policy;
+
+/* This machine, or else the one that a synthetic description of hwloc's gives. NULL on failure. */
+topology *topology_open(const char *synthetic);
+void topology_close(topology *machine);
+
+/* Looks again at which CPUs the calling thread may use, and lists them best first: one for each
+ * physical core, fastest kind first, and SMT siblings last. Returns how many there are. */
+size_t topology_rank(topology *machine, pin_policy policy);
+
+/* As of the latest ranking. */
+const cpu_place *topology_ranked(const topology *machine, size_t rank);
+size_t topology_usable_cores(const topology *machine);
+
+/* A thread's affinity mask, saved while it is pinned. */
+typedef struct hwloc_bitmap_s saved_mask;
+
+/* Pins the calling thread. Returns NULL if that is refused, or if the topology is not this
+ * machine's: hwloc would report success there without binding. */
+saved_mask *topology_pin(const topology *machine, int cpu);
+void topology_unpin(const topology *machine, saved_mask *mask);
+
+#endif
