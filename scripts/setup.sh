@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Sourced by the scripts: moves to the project's root, and installs Debian or Ubuntu packages.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 3
+
+# Each need is PACKAGE@PROBE. The probe is a command, pc:MODULE, py:MODULE or deb:PACKAGE.
+BUILD_NEEDS=(gcc@cc make@make cmake@cmake pkg-config@pkg-config libhwloc-dev@pc:hwloc
+    libssl-dev@pc:libcrypto libjansson-dev@pc:jansson libjemalloc-dev@pc:jemalloc)
+TEST_NEEDS=("${BUILD_NEEDS[@]}" g++@c++ python3@python3 valgrind@valgrind libgtest-dev@pc:gtest
+    libgmp-dev@pc:gmpxx)
+# shellcheck disable=SC2034 # for the scripts that source this
+CLANG_NEEDS=("${TEST_NEEDS[@]}" clang@clang libomp-dev@deb:libomp-dev
+    libclang-rt-dev@deb:libclang-rt-dev)
+
+is_present() {
+    case $1 in
+    pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
+    py:*) python3 -c "import ${1#py:}" 2>/dev/null ;;
+    deb:*) [[ $(dpkg-query -W -f '${db:Status-Status}' "${1#deb:}" 2>/dev/null) == installed ]] ;;
+    *) command -v "$1" >/dev/null ;;
+    esac
+}
+
+# Installs what is missing of the given needs, or names it and stops.
+install_missing() {
+    local need missing=() as_root=()
+    for need in "$@"; do
+        is_present "${need#*@}" || missing+=("${need%%@*}")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        [[ -t 0 ]] || as_root+=(-n)
+    fi
+    if ! is_present apt-get || ! "${as_root[@]}" true 2>/dev/null; then
+        echo "These packages are missing, and cannot be installed from here: ${missing[*]}" >&2
+        echo "Install them (the names are Debian's), and run this again." >&2
+        exit 1
+    fi
+    echo "Installing: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get -qq update >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -y --no-install-recommends install libc6-dev "${missing[@]}" >&2
+}
+
+# build_in DIRECTORY [CMAKE OPTION]...
+build_in() {
+    cmake -B "$1" --log-level=WARNING "${@:2}" >/dev/null
+    cmake --build "$1" --parallel "$(nproc)" | { grep --line-buffered 'Linking.*executable' || true; } >&2
+}

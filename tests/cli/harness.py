@@ -1,0 +1,74 @@
+"""Runs csidh_mt as a user would, in an empty directory and without HOME."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+PROGRAM = os.path.abspath(os.environ.get("CSIDH_MT", TESTS.parent / "build/apps/csidh_mt"))
+
+
+def load(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def integer(value):
+    return value if isinstance(value, int) else int(value, 16)
+
+
+PARAMS = load(TESTS.parent / "params/csidh-512.json")
+VECTORS = load(TESTS / "vectors/csidh-512.json")
+ISOGENIES = load(TESTS / "vectors/isogeny-csidh-512.json")["isogenies"]
+P = integer(PARAMS["p"])
+
+
+def public_line(value):
+    return "csidh-512:public:" + integer(value).to_bytes(64, "little").hex()
+
+
+def secret_line(keyspace, exponents):
+    return f"csidh-512:secret:{keyspace}:" + bytes(e % 256 for e in exponents).hex()
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory()
+        self.addCleanup(directory.cleanup)
+        self.directory = Path(directory.name)
+
+    def call(self, *words, stdin="", env=None, **options):
+        environment = {name: value for name, value in os.environ.items() if name != "HOME"}
+        return subprocess.run(
+            [PROGRAM, *map(str, words)],
+            input=stdin,
+            cwd=self.directory,
+            env=environment | (env or {}),
+            text=True,
+            check=False,
+            timeout=300,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
+        )
+
+    def output(self, *words, **options):
+        result = self.call(*words, **options)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.stdout
+
+    def report(self, *words, **options):
+        return json.loads(self.output(*words, "--json", **options))
+
+    def refused(self, code, cause, *words, **options):
+        result = self.call(*words, **options)
+        self.assertEqual((result.returncode, result.stdout or ""), (code, ""), result.stderr)
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(result.stderr.count("\n"), 1)
+        return result.stderr
+
+    def file(self, name, content):
+        (self.directory / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        return name

@@ -1,0 +1,186 @@
+#include "fixtures.h"
+
+namespace {
+
+Int power(unsigned bits) {
+    return Int(1) << bits;
+}
+
+// Primes at both ends of each width: nearly all ones, and nearly all zeros.
+std::vector<Int> primesFor(backend which) {
+    std::vector<Int> all = {419,
+                            power(61) - 1,
+                            power(64) - 59,
+                            power(127) - 1,
+                            power(192) + 133,
+                            power(225) - 49,
+                            power(255) - 19,
+                            power(256) - 189,
+                            power(256) + 297,
+                            power(383) - 31,
+                            power(448) - power(224) - 1,
+                            power(511) - 187,
+                            csidh512Prime(),
+                            power(521) - 1,
+                            power(1023) - 361,
+                            power(1279) - 1,
+                            power(2047) - 85,
+                            power(3217) - 1,
+                            power(4095) - 1615};
+    std::vector<Int> primes;
+    for (const Int &p : all) {
+        EXPECT_NE(mpz_probab_prime_p(p.get_mpz_t(), 1), 0) << p;
+        if (backend_fits(which, toLimbs(p).data(), MAX_LIMBS))
+            primes.push_back(p);
+    }
+    return primes;
+}
+
+// Values whose stored limbs, and not just their plain ones, are made of long runs of ones and
+// zeros.
+std::vector<Int> carryHeavy(TestField &K, size_t randomCount) {
+    const Int &p = K.p;
+    const unsigned bits = static_cast<unsigned>(mpz_sizeinbase(p.get_mpz_t(), 2));
+    std::vector<Int> stored = {
+        0, 1, p - 1, p - 2, (p - 1) / 2, (p + 1) / 2, power(bits - 1) - 1, power(bits - 1)};
+    gmp_randstate_t state;
+    gmp_randinit_default(state);
+    for (size_t i = 0; i < randomCount; i++) {
+        Int runs;
+        mpz_rrandomb(runs.get_mpz_t(), state, bits - 1);
+        stored.push_back(i % 3 == 0 ? runs : i % 3 == 1 ? Int(p - 1 - runs) : K.random());
+    }
+    gmp_randclear(state);
+
+    fe *unit = K.room(K.F->words);
+    fe_zero(K.F, unit, 1);
+    unit[0] = 1;
+    const Int inverseOfR = K.value(unit);
+    std::vector<Int> values = {1, p - 1};
+    for (const Int &s : stored)
+        values.push_back(mod(s * inverseOfR, p));
+    return values;
+}
+
+void expectArithmetic(TestField &K, const std::vector<Int> &values) {
+    const field *F = K.F;
+    const fe *all = K.elements(values);
+    fe *r = K.room(2 * F->words);
+    for (size_t i = 0; i < values.size(); i++) {
+        const Int &x = values[i];
+        const fe *a = all + i * F->words;
+        ASSERT_EQ(K.value(a), x);
+        fe_sqr(F, r, a);
+        ASSERT_EQ(K.value(r), x * x % K.p) << x;
+        for (size_t j = 0; j < values.size(); j++) {
+            const Int &y = values[j];
+            const fe *b = all + j * F->words;
+            fe_mul(F, r, a, b);
+            ASSERT_EQ(K.value(r), x * y % K.p) << x << " * " << y;
+            fe_add(F, r, a, b);
+            ASSERT_EQ(K.value(r), (x + y) % K.p) << x << " + " << y;
+            ASSERT_EQ(F->is_zero(F, r) != 0, (x + y) % K.p == 0);
+            fe_sub(F, r, a, b);
+            ASSERT_EQ(K.value(r), mod(x - y, K.p)) << x << " - " << y;
+            ASSERT_EQ(F->is_zero(F, r) != 0, x == y);
+            fe_hadamard(F, r, a, b);
+            fe_mul(F, r, r, r + F->words);
+            ASSERT_EQ(K.value(r), mod(x * x - y * y, K.p)) << x << " +- " << y;
+        }
+    }
+}
+
+void expectInverseAndSymbol(TestField &K, const std::vector<Int> &values) {
+    for (const Int &x : values) {
+        fe *a = K.elements({x});
+        ASSERT_EQ(K.F->is_square(K.F, a), legendre(x, K.p) == 1 ? CT_TRUE : 0)
+            << x << " mod " << K.p;
+        K.F->inv(K.F, a, a);
+        ASSERT_EQ(K.value(a), inverse(x, K.p)) << x << " mod " << K.p;
+    }
+}
+
+ON_EVERY_BACKEND(Field);
+
+TEST_P(Field, AgreesWithGmpOnCarryHeavyLimbs) {
+    for (const Int &p : primesFor(GetParam())) {
+        TestField K(p, GetParam());
+        expectArithmetic(K, carryHeavy(K, p < power(600) ? 90 : 15));
+    }
+}
+
+TEST_P(Field, AgreesWithGmpOnEveryPairOfAToyPrime) {
+    TestField K(419, GetParam());
+    std::vector<Int> values(419);
+    std::iota(values.begin(), values.end(), 0);
+    expectArithmetic(K, values);
+    expectInverseAndSymbol(K, values);
+}
+
+TEST_P(Field, OutputsMayBeInputs) {
+    TestField K(csidh512Prime(), GetParam());
+    const Int x = K.random();
+    fe *a = K.elements({x, 3}), *b = a + K.F->words;
+    fe_mul(K.F, a, a, a);
+    fe_sqr(K.F, a, a);
+    fe_add(K.F, a, a, a);
+    fe_sub(K.F, b, a, b);
+    K.F->dot(K.F, a, a, 0, b, 0, 2);
+    const Int twice = 2 * x * x * x * x;
+    EXPECT_EQ(K.value(a), mod(2 * twice * (twice - 3), K.p));
+}
+
+TEST_P(Field, DotProductsAgreeWithGmpAtAnyLengthAndStep) {
+    for (const Int &p : primesFor(GetParam())) {
+        TestField K(p, GetParam());
+        const auto w = static_cast<ptrdiff_t>(K.F->words);
+        const std::vector<Int> values = carryHeavy(K, 60);
+        const fe *all = K.elements(values);
+        fe *r = K.room(K.F->words);
+        for (size_t n = 1; 2 * n <= values.size(); n++) {
+            Int sum = 0;
+            for (size_t i = 0; i < n; i++)
+                sum += values[2 * i] * values[values.size() - 1 - i];
+            K.F->dot(K.F, r, all, 2 * w, all + (values.size() - 1) * K.F->words, -w, n);
+            ASSERT_EQ(K.value(r), sum % p) << n << " terms mod " << p;
+        }
+        // The largest stored values, many times over.
+        for (size_t i = 2; i < 10; i++) {
+            for (size_t n : {2, 3, 7, 64, 205, 1500}) {
+                K.F->dot(K.F, r, all + i * K.F->words, 0, all + i * K.F->words, 0, n);
+                fe_sub(K.F, r, r, K.elements({values[i] * values[i] * n}));
+                ASSERT_TRUE(K.F->is_zero(K.F, r)) << n << " terms mod " << p;
+            }
+        }
+    }
+}
+
+// Powers of two, and numbers that share their top bits with p, are the binary GCD's slow cases.
+TEST_P(Field, InversesAndLegendreSymbolsAgreeWithGmp) {
+    for (const Int &p : primesFor(GetParam())) {
+        TestField K(p, GetParam());
+        const bool small = p < power(600);
+        std::vector<Int> values = carryHeavy(K, small ? 300 : 12);
+        for (Int two = 1; two < p; two <<= small ? 1 : 93)
+            for (const Int &x : std::vector<Int>{two, two - 1, 3 * two, p - two, p / two})
+                values.push_back(mod(x, p));
+        expectInverseAndSymbol(K, values);
+    }
+}
+
+TEST(CountingField, TalliesWhatItPassesOn) {
+    field_tally tally{};
+    TestField K(419, BACKEND_PORTABLE, &tally);
+    fe *a = K.elements({5, 7, 0, 0}), *r = a + 2;
+    fe_hadamard(K.F, r, a, a + 1);
+    fe_mul(K.F, r, r, r + 1);
+    fe_sqr(K.F, r, r);
+    K.F->dot(K.F, r, r, 0, a, 0, 3);
+    K.F->inv(K.F, r, r);
+    EXPECT_EQ(K.value(r), inverse(3 * 5 * 24 * 24, 419));
+    EXPECT_EQ(K.F->is_square(K.F, a) != 0, legendre(5, 419) == 1);
+    EXPECT_EQ(std::vector<uint64_t>({tally.mul, tally.sqr, tally.add, tally.inv, tally.legendre}),
+              std::vector<uint64_t>({4, 1, 4, 1, 1}));
+}
+
+} // namespace

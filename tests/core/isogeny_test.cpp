@@ -1,0 +1,63 @@
+#include "isogeny_run.h"
+
+namespace {
+
+// Each run of a shape is cut differently from the one before.
+void expectEveryShape(TestField &K, const OracleCurve &E, const Int &kernel, uint32_t degree,
+                      const std::vector<MaybeX> &xs, uint32_t longestJ, uint32_t &turn) {
+    const Int codomain = E.codomain(kernel, degree).A;
+    std::vector<MaybeX> images;
+    images.reserve(xs.size());
+    for (const MaybeX &x : xs)
+        images.push_back(x ? E.image(kernel, degree, *x) : x);
+    for (isogeny_shape shape : everyShape(degree, K.F->wide->lanes, longestJ, 2)) {
+        turn++;
+        shape.karatsuba_from += turn % 2 * 3;
+        const uint32_t pieces = 1 + turn % 3 * 2, slices = 1 + turn % 5;
+        IsogenyRun run(K, shape, E.A);
+        for (uint32_t i = 0; i < pieces; i++)
+            run.fill(TestPiece(shape, i, pieces).piece, K.pointAt(kernel));
+        ASSERT_EQ(run.codomain(slices, turn % 7 < 3), codomain) << describe(shape);
+        ASSERT_EQ(run.images(xs, slices), images) << describe(shape);
+        K.release();
+    }
+}
+
+ON_EVERY_BACKEND(Isogenies);
+
+// Every curve over the field, ordinary ones too, with every kernel of odd prime order on it or on
+// its twist; and for the first few, every point.
+TEST_P(Isogenies, AgreeWithTheOracleOnEveryKernelOfToyCurves) {
+    TestField K(59, GetParam());
+    std::vector<MaybeX> everyPoint = {MaybeX()};
+    for (int x = 0; x < 59; x++)
+        everyPoint.emplace_back(x);
+    uint32_t turn = 0, largest = 0;
+    for (int A = 0; A < 59; A++) {
+        const OracleCurve E{K.p, A};
+        for (int x = 1; x < 59 && !E.singular(); x++) {
+            const auto degree = static_cast<uint32_t>(E.order(x));
+            if (degree == 2 || mpz_probab_prime_p(Int(degree).get_mpz_t(), 5) == 0)
+                continue;
+            largest = std::max(largest, degree);
+            expectEveryShape(K, E, x, degree, everyPoint, 4, turn);
+        }
+    }
+    EXPECT_EQ(largest, 17U);
+}
+
+TEST_P(Isogenies, AgreeWithTheOracleInEveryShapeAt512Bits) {
+    TestField K(csidh512Prime(), GetParam());
+    const OracleCurve E{K.p, 6};
+    uint32_t turn = 0;
+    for (uint32_t degree : {3, 5, 7, 11, 13, 37, 97, 257, 587}) {
+        const Int kernel = E.kernelOf(degree, turn % 2 == 1);
+        std::vector<MaybeX> xs = {K.random(), E.multiply(kernel, 2), MaybeX(), Int(1), Int(0)};
+        while (xs.size() < 11)
+            xs.emplace_back(K.random());
+        xs.resize(1 + degree % 11);
+        expectEveryShape(K, E, kernel, degree, xs, 20, turn);
+    }
+}
+
+} // namespace

@@ -1,0 +1,109 @@
+#include <bitset>
+
+#include "fixtures.h"
+
+namespace {
+
+// The multiple in each slot, checking that each step's difference is the right one.
+std::vector<long> multiplesOf(const program &steps) {
+    std::vector<long> values = {1};
+    for (uint32_t i = 0; i < steps.length; i++) {
+        const program_step &step = steps.steps[i];
+        if (step.a != step.b) {
+            EXPECT_EQ(values.at(step.difference), std::abs(values.at(step.a) - values.at(step.b)));
+        }
+        values.push_back(values.at(step.a) + values.at(step.b));
+    }
+    return values;
+}
+
+constexpr size_t CHAIN_LIMIT = 600;
+
+// Tries every ascending differential addition chain of up to `longest` steps.
+void searchEveryChain(std::vector<size_t> &chain, std::vector<char> &present,
+                      std::vector<size_t> &shortest, size_t longest) {
+    const size_t top = chain.back(), steps = chain.size() - 1;
+    shortest[top] = std::min(shortest[top], steps);
+    std::bitset<2 * CHAIN_LIMIT> sums;
+    for (size_t i = steps + 1; steps < longest && i-- > 0 && 2 * chain[i] > top;) {
+        for (size_t j = i + 1; j-- > 0 && chain[i] + chain[j] > top;) {
+            const size_t sum = chain[i] + chain[j];
+            if (sum >= CHAIN_LIMIT || sums[sum] || present[chain[i] - chain[j]] == 0)
+                continue;
+            sums[sum] = true;
+            chain.push_back(sum);
+            present[sum] = 1;
+            searchEveryChain(chain, present, shortest, longest);
+            present[sum] = 0;
+            chain.pop_back();
+        }
+    }
+}
+
+bool isPrime(uint32_t n) {
+    return mpz_probab_prime_p(Int(n).get_mpz_t(), 10) != 0;
+}
+
+TEST(Chains, AreAsShortAsAnyForEveryPrimeOfCsidh512) {
+    const size_t longest = 13;
+    std::vector<size_t> chain = {1}, shortest(CHAIN_LIMIT, longest + 1);
+    std::vector<char> present(CHAIN_LIMIT);
+    present[0] = present[1] = 1;
+    searchEveryChain(chain, present, shortest, longest);
+    for (size_t i = 0; i < builtin_params[0]->degrees; i++) {
+        multiplier m;
+        multiplier_init(&m, builtin_params[0]->factors[i]);
+        EXPECT_EQ(m.length, shortest[m.value]) << m.value;
+    }
+}
+
+TEST(Chains, EndInTheirPrime) {
+    for (uint32_t n = 2; n < MAX_DEGREE; n += n < 4000 ? 1 : n < MAX_DEGREE - 9000 ? 7919 : 997) {
+        multiplier m;
+        if (isPrime(n)) {
+            multiplier_init(&m, n);
+            ASSERT_EQ(multiplesOf({m.steps, m.length}).back(), n);
+        }
+    }
+}
+
+// The x-coordinates, as multiples below l/2, that a table's pieces stand for.
+std::vector<long> coveredBy(const isogeny_shape &shape, uint32_t parts) {
+    std::vector<long> I, J, covered;
+    for (uint32_t index = 0; index < parts; index++) {
+        const TestPiece test(shape, index, parts);
+        const kernel_piece &piece = test.piece;
+        const std::vector<long> values = multiplesOf(piece.multiples);
+        for (uint32_t i = 0; i < span_size(piece.part.rows); i++)
+            I.push_back(values.at(piece.row_slots[i]));
+        for (uint32_t i = 0; i < span_size(piece.part.blocks) * shape.block_size; i++)
+            J.push_back(values.at(piece.block_slots[i]));
+        for (uint32_t i = 0; i < span_size(piece.part.rest); i++)
+            covered.push_back(values.at(piece.rest_slots[i]));
+    }
+    for (long i : I)
+        for (long j : J)
+            covered.insert(covered.end(), {i + j, i - j});
+    for (long &k : covered)
+        k = std::min(k, shape.degree - k);
+    std::sort(covered.begin(), covered.end());
+    return covered;
+}
+
+TEST(Pieces, CoverEachPointOfTheKernelOnce) {
+    for (uint32_t degree : {3, 5, 7, 11, 13, 17, 37, 101, 257, 587, 3413}) {
+        std::vector<long> expected(degree / 2);
+        std::iota(expected.begin(), expected.end(), 1);
+        for (uint32_t lanes : {1, 8})
+            for (const isogeny_shape &shape : everyShape(degree, lanes, 20, 2))
+                for (uint32_t parts : {1, 2, 3, 8, 64})
+                    ASSERT_EQ(coveredBy(shape, parts), expected)
+                        << describe(shape) << " in " << parts;
+    }
+}
+
+TEST(Pieces, OfVeluTakeOneStepForEachFurtherPoint) {
+    EXPECT_EQ(TestPiece(everyShape(587, 1, 0, 2)[0], 0, 1).piece.multiples.length, 292U);
+}
+
+} // namespace

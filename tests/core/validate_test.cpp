@@ -1,0 +1,44 @@
+#include "fixtures.h"
+
+namespace {
+
+// Returns how many curves get each verdict.
+std::map<curve_verdict, int> expectVerdictsOfPointCounting(const ToySet &set, backend which) {
+    TestGroup group(set.params, {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
+    const Int &p = set.p, start = fromLimbs(set.params.start_A);
+    std::map<curve_verdict, int> verdicts;
+    for (Int A = 0; A < p + 3; ++A) {
+        const OracleCurve E{p, A};
+        const bool sameOrbit = legendre(A + 2, p) == legendre(start + 2, p) &&
+                               legendre(A - 2, p) == legendre(start - 2, p);
+        const curve_verdict expected = A >= p                     ? CURVE_NOT_REDUCED
+                                       : E.singular()             ? CURVE_SINGULAR
+                                       : E.countPoints() != p + 1 ? CURVE_ORDINARY
+                                       : sameOrbit                ? CURVE_VALID
+                                                                  : CURVE_WRONG_ORBIT;
+        EXPECT_EQ(group.validate(A), expected) << "A = " << A << " mod " << p;
+        verdicts[expected]++;
+    }
+    return verdicts;
+}
+
+ON_EVERY_BACKEND(Validation);
+
+TEST_P(Validation, AgreesWithPointCountingOnEveryToyCurve) {
+    EXPECT_EQ(expectVerdictsOfPointCounting(ToySet({3, 5, 7}, {}), GetParam())[CURVE_VALID], 27);
+    EXPECT_GT(expectVerdictsOfPointCounting(ToySet({3, 5, 11}, {}), GetParam())[CURVE_VALID], 0);
+}
+
+TEST_P(Validation, TellsOrbitsApartWhenPIs7Mod8) {
+    auto verdicts = expectVerdictsOfPointCounting(ToySet({3, 7, 11}, {}, 3, {}, 6), GetParam());
+    EXPECT_GT(verdicts[CURVE_VALID], 0);
+    EXPECT_GT(verdicts[CURVE_WRONG_ORBIT], 0);
+}
+
+TEST(UnsoundSet, GetsNoVerdictWhenItsDegreesCannotGiveAProof) {
+    const ToySet set({3}, {}, 2, {5, 7});
+    TestGroup group(set.params, {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
+    EXPECT_EQ(group.validate(0), CURVE_UNDECIDED);
+}
+
+} // namespace

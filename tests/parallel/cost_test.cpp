@@ -1,0 +1,68 @@
+#include "isogeny_run.h"
+
+namespace {
+
+// Weights far apart, so that a wrong count of one operation cannot hide behind another.
+const kernel_costs weights = {1e6, 1e3, 1, 1e9, 1e12, 0, 0, 0, 1};
+
+double takeCost(field_tally &t) {
+    const auto real = [](uint64_t count) { return static_cast<double>(count); };
+    const double cost = real(t.mul - t.dot_terms) * weights.mul + real(t.sqr) * weights.sqr +
+                        real(t.add - t.dot_terms + t.dots) * weights.add +
+                        real(t.dot_terms) * weights.term + real(t.dots) * weights.reduce;
+    t = {};
+    return cost;
+}
+
+TEST(CostModel, MatchesTheCountingTableExactly) {
+    field_tally tally{};
+    TestField K(csidh512Prime(), BACKEND_PORTABLE, &tally);
+    for (uint32_t karatsubaFrom : {2, 5}) {
+        cost_model model{};
+        model.kernels = weights;
+        model.karatsuba_from = karatsubaFrom;
+        for (uint32_t degree : {3, 5, 7, 13, 101, 587}) {
+            multiplier chain;
+            multiplier_init(&chain, degree);
+            const multiplier *list = &chain;
+            point *P = K.pointAt(K.random());
+            K.F->xmul(K.F, &P, 1, K.curveAt(6), &list, 1, K.scratch());
+            ASSERT_EQ(takeCost(tally), cost_xmul(&model, &chain, 1));
+
+            for (const isogeny_shape &shape : everyShape(degree, 1, 15, karatsubaFrom)) {
+                const uint32_t parts = 1 + shape.rows % 3;
+                double codomain = cost_xisog(&model, degree, parts);
+                double images = cost_xeval(&model, 2, parts);
+                IsogenyRun run(K, shape, 6);
+                for (uint32_t i = 0; i < parts; i++) {
+                    const TestPiece piece(shape, i, parts);
+                    run.fill(piece.piece, K.pointAt(K.random()));
+                    ASSERT_EQ(takeCost(tally), cost_kps(&model, &shape, &piece.piece))
+                        << describe(shape);
+                    const shape_part slice = shape_slice(&shape, i, parts);
+                    codomain += cost_resultant_codomain(&model, &shape, 2, &slice);
+                    images += cost_resultant_points(&model, &shape, 2, &slice);
+                }
+                run.codomain(parts, false);
+                ASSERT_EQ(takeCost(tally), codomain) << describe(shape);
+                run.images({K.random(), K.random()}, parts);
+                ASSERT_EQ(takeCost(tally), images) << describe(shape);
+                K.release();
+            }
+        }
+    }
+}
+
+TEST(Formulas, ChooseTheMethodsThatTheyName) {
+    cost_model model;
+    cost_model_init(&model, costs_of_products());
+    EXPECT_EQ(model.karatsuba_from, 2U);
+    EXPECT_EQ(choose_shape(&model, FORMULA_VELU, 587, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 3, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 5, 2).method, RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 587, 2).method, RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, FORMULA_HYBRID, 7, 2).method, RESULTANT_NONE);
+    EXPECT_NE(choose_shape(&model, FORMULA_HYBRID, 587, 2).method, RESULTANT_NONE);
+}
+
+} // namespace

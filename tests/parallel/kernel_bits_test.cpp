@@ -1,0 +1,111 @@
+// The kernel bits are all that an action makes public. Neither vectors nor taint tests can see
+// whether they depend on the key, so here their joint distribution is measured under many keys.
+#include "fixtures.h"
+
+namespace {
+
+constexpr int ACTIONS = 4000;
+
+// Only the first five degrees take steps. The others make p large enough that Elligator's points
+// are as good as uniform.
+const ToySet &toySet() {
+    static const ToySet set({3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 61}, {2, 1, 0, 0, 2});
+    return set;
+}
+
+// The bits of the first two rounds, as a number. Both always step in 3 and 13.
+struct Transcript {
+    int rounds = 0;
+    unsigned bits = 0;
+    double probability = 1; // if each step finds its kernel with probability 1 - 1/l, independently
+
+    static void observe(void *self, const walk_plan *plan, const bool *found) {
+        auto *t = static_cast<Transcript *>(self);
+        for (uint32_t step = 0; t->rounds < 2 && step < plan->step_count; step++) {
+            const double miss = 1.0 / plan->factors[step]->value;
+            t->bits = 3 * t->bits + (found[step] ? 1 : 2);
+            t->probability *= found[step] ? 1 - miss : miss;
+        }
+        t->rounds++;
+    }
+};
+
+// Pearson's statistic against that distribution, which is the same for every key, in standard
+// deviations. Rare transcripts share one class.
+double deviation(TestGroup &group, const csidh_keyspace &keyspace, std::vector<int32_t> key,
+                 const Int &A) {
+    std::map<unsigned, std::pair<double, double>> classes; // seen, expected
+    key.resize(toySet().degrees.size());
+    for (int i = 0; i < ACTIONS; i++) {
+        Transcript t;
+        group.request.observe = Transcript::observe;
+        group.request.observer = &t;
+        group.act(keyspace, key, A);
+        if (t.probability * ACTIONS >= 20)
+            classes[t.bits] = {classes[t.bits].first + 1, t.probability * ACTIONS};
+    }
+    group.request.observer = nullptr;
+    std::pair<double, double> rare = {ACTIONS, ACTIONS};
+    for (const auto &[bits, counts] : classes)
+        rare = {rare.first - counts.first, rare.second - counts.second};
+    classes[0] = rare;
+    double statistic = 0;
+    for (const auto &[bits, counts] : classes)
+        statistic += std::pow(counts.first - counts.second, 2) / counts.second;
+    const double freedom = static_cast<double>(classes.size() - 1);
+    return (statistic - freedom) / std::sqrt(2 * freedom);
+}
+
+constexpr double THRESHOLD = 5;
+
+// Equal and opposite signs, and dummies in each place.
+const std::vector<std::pair<csidh_style, std::vector<int32_t>>> keys = {
+    {STYLE_OAYT, {2, 1, 0, 0, 2}},        {STYLE_OAYT, {-2, 1, 0, 0, 2}},
+    {STYLE_OAYT, {0, 0, 0, 0, 0}},        {STYLE_OAYT, {1, -1, 0, 0, -1}},
+    {STYLE_MCR, {2, 1, 0, 0, 2}},         {STYLE_MCR, {0, 0, 0, 0, 0}},
+    {STYLE_MCR, {0, 1, 0, 0, 1}},         {STYLE_DUMMY_FREE, {2, 1, 0, 0, 2}},
+    {STYLE_DUMMY_FREE, {0, -1, 0, 0, 0}}, {STYLE_DUMMY_FREE, {-2, 1, 0, 0, 2}},
+};
+
+double worstDeviation(TestGroup &group) {
+    const Int elsewhere = OracleCurve{toySet().p, 0}.act(toySet().degrees, {1, -2, 3}).A;
+    double worst = 0;
+    for (const auto &[style, key] : keys)
+        for (const Int &A : {Int(0), elsewhere})
+            worst = std::max(worst, deviation(group, toySet().keyspaces.at(style), key, A));
+    return worst;
+}
+
+ON_EVERY_BACKEND(KernelBits);
+
+TEST_P(KernelBits, HaveTheSameJointDistributionUnderEveryKey) {
+    TestGroup group(toySet().params, {GetParam(), FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
+    EXPECT_LT(worstDeviation(group), THRESHOLD);
+}
+
+// The planted leak: a chain that breaks keeps its (0 : 0). Results stay right, since the step is
+// only retried, but how often that happens now depends on the key.
+void xmulWithoutTheMask(const field *F, point *const *P, size_t count, const curve *E,
+                        const multiplier *const *primes, size_t n, arena scratch) {
+    fe *slots = fe_take(F, &scratch, size_t{SLOT_ELEMENTS} * (MAX_CHAIN_STEPS + 1));
+    for (size_t k = 0; k < count; k++) {
+        for (size_t i = 0; i < n; i++) {
+            const program chain = {primes[i]->steps, primes[i]->length};
+            fe_copy(F, slots, P[k], 2);
+            F->multiples(F, slots, E, &chain, scratch);
+            if (primes[i]->value > 13) // the cofactor stays sound
+                point_take_product(F, P[k], slots + F->words * SLOT_ELEMENTS * chain.length);
+            else
+                fe_copy(F, P[k], slots + F->words * SLOT_ELEMENTS * chain.length, 2);
+        }
+    }
+}
+
+TEST(KernelBitsTest, CatchesAPlantedLeak) {
+    TestGroup group(toySet().params,
+                    {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
+    group.owner->base.xmul = xmulWithoutTheMask;
+    EXPECT_GT(deviation(group, toySet().keyspaces[STYLE_OAYT], keys[0].second, 0), THRESHOLD);
+}
+
+} // namespace

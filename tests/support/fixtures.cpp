@@ -1,0 +1,175 @@
+#include "fixtures.h"
+
+Limbs toLimbs(const Int &value) {
+    Limbs limbs{};
+    mpz_export(limbs.data(), nullptr, -1, sizeof(limb), 0, 0, value.get_mpz_t());
+    return limbs;
+}
+
+Int fromLimbs(const limb *limbs, size_t count) {
+    Int value;
+    mpz_import(value.get_mpz_t(), count, -1, sizeof(limb), 0, 0, limbs);
+    return value;
+}
+
+Int csidh512Prime() {
+    return fromLimbs(builtin_params[0]->p, builtin_params[0]->limbs);
+}
+
+static const char *const backendNames[] = {"portable", "adx"};
+
+void OnBackend::SetUp() {
+    if (!backend_runs_here(GetParam()))
+        GTEST_SKIP() << "this CPU cannot run the " << backendNames[GetParam()] << " back end";
+}
+
+std::string backendName(const testing::TestParamInfo<backend> &info) {
+    return backendNames[info.param];
+}
+
+std::vector<backend> everyBackend() {
+    return {BACKEND_PORTABLE, BACKEND_ADX};
+}
+
+Engine makeEngine(const Int &p, engine_options options) {
+    return {engine_create(toLimbs(p).data(), MAX_LIMBS, options), engine_destroy};
+}
+
+TestField::TestField(const Int &prime, backend which, field_tally *tally)
+    : p(prime), owner(makeEngine(prime, {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, tally})),
+      F(owner->F) {}
+
+fe *TestField::room(size_t words) {
+    size_t size = arena_round(words + 1) * sizeof(limb);
+    blocks.emplace_back(static_cast<limb *>(aligned_alloc(64, size)), free);
+    return blocks.back().get();
+}
+
+fe *TestField::elements(const std::vector<Int> &values) {
+    fe *array = room(values.size() * F->words);
+    for (size_t i = 0; i < values.size(); i++)
+        F->load(F, array + i * F->words, toLimbs(mod(values[i], p)).data());
+    return array;
+}
+
+Int TestField::random() {
+    return generator.get_z_range(p - 1) + 1;
+}
+
+point *TestField::pointAt(const MaybeX &x) {
+    Int Z = random();
+    return x ? elements({*x * Z, Z}) : elements({Z, 0});
+}
+
+curve *TestField::curveAt(const Int &A) {
+    Int C = random();
+    return elements({(A + 2) * C, 4 * C});
+}
+
+Int TestField::value(const fe *a, size_t index) const {
+    Limbs limbs{};
+    F->store(F, limbs.data(), a + index * F->words);
+    return fromLimbs(limbs.data(), F->mod.limbs);
+}
+
+MaybeX TestField::affineX(const point *P) const {
+    EXPECT_TRUE(value(P) != 0 || value(P, 1) != 0) << "(0 : 0) is not a point";
+    return value(P, 1) == 0 ? MaybeX() : mod(value(P) * inverse(value(P, 1), p), p);
+}
+
+Int TestField::coefficient(const curve *E) const {
+    return mod(4 * value(E) * inverse(value(E, 1), p) - 2, p);
+}
+
+arena TestField::scratch(size_t words) {
+    limb *start = room(words);
+    return {start, start + words};
+}
+
+arena TestField::scratch() {
+    return scratch(curve_scratch_words(F));
+}
+
+void TestField::release() {
+    blocks.clear();
+}
+
+ToySet::ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList, unsigned twoPower,
+               const std::vector<uint32_t> &oddCofactor, const Int &start)
+    : p(Int(1) << twoPower), degrees(std::move(degreeList)), factors(degrees),
+      bounds(std::move(boundList)), prime{}, startA(toLimbs(start)) {
+    factors.insert(factors.end(), oddCofactor.begin(), oddCofactor.end());
+    for (uint32_t factor : factors)
+        p *= factor;
+    p -= 1;
+    EXPECT_NE(mpz_probab_prime_p(p.get_mpz_t(), 30), 0) << p << " is not prime";
+    prime = toLimbs(p);
+    bounds.resize(degrees.size());
+    for (csidh_style style : {STYLE_MCR, STYLE_OAYT, STYLE_DUMMY_FREE})
+        keyspaces.at(style) = {"toy", style, bounds.data(), &params};
+    params = {"toy",
+              "none",
+              mpz_sizeinbase(p.get_mpz_t(), 2),
+              mpz_size(p.get_mpz_t()),
+              prime.data(),
+              startA.data(),
+              twoPower,
+              factors.data(),
+              degrees.size(),
+              factors.size(),
+              keyspaces.data(),
+              keyspaces.size()};
+}
+
+int fillFromGenerator(void *generator, uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = static_cast<uint8_t>((*static_cast<std::mt19937_64 *>(generator))());
+    return 0;
+}
+
+TestGroup::TestGroup(const csidh_params &params, engine_options options)
+    : owner(makeEngine(fromLimbs(params.p, params.limbs), options)),
+      group(csidh_create(owner.get(), &params), csidh_destroy) {
+    request.random = {fillFromGenerator, &generator};
+}
+
+Int TestGroup::act(const csidh_keyspace &keyspace, const std::vector<int32_t> &exponents,
+                   const Int &A) {
+    Limbs from = toLimbs(A), to{};
+    csidh_request filled = request;
+    filled.keyspace = &keyspace;
+    filled.exponents = exponents.data();
+    filled.A = from.data();
+    EXPECT_EQ(csidh_act(group.get(), to.data(), &filled), ENGINE_OK);
+    return fromLimbs(to.data());
+}
+
+curve_verdict TestGroup::validate(const Int &A) {
+    curve_verdict verdict = CURVE_UNDECIDED;
+    EXPECT_EQ(csidh_validate_var(group.get(), &verdict, toLimbs(A).data()), ENGINE_OK);
+    return verdict;
+}
+
+TestPiece::TestPiece(const isogeny_shape &shape, uint32_t index, uint32_t parts) {
+    shape_part part = shape_piece(&shape, index, parts);
+    storage.resize(piece_storage_size(&shape, &part) / sizeof(uint32_t));
+    std::vector<uint32_t> scratch(piece_scratch_size(&shape, &part) / sizeof(uint32_t));
+    piece_init(&piece, &shape, &part, storage.data(), scratch.data());
+}
+
+std::vector<isogeny_shape> everyShape(uint32_t degree, uint32_t lanes, uint32_t longestJ,
+                                      uint32_t karatsubaFrom) {
+    std::vector<isogeny_shape> shapes = {{degree, RESULTANT_NONE, 0, 0, 0, karatsubaFrom, lanes}};
+    for (resultant_method method : {RESULTANT_TREE, RESULTANT_MATRIX})
+        for (uint32_t size = 1; size <= longestJ; size++)
+            for (uint32_t blocks = 1; blocks * size <= longestJ && 4 * blocks * size < degree;
+                 blocks++)
+                shapes.push_back({degree, method, degree / (4 * blocks * size), blocks, size,
+                                  karatsubaFrom, lanes});
+    return shapes;
+}
+
+std::string describe(const isogeny_shape &shape) {
+    return "degree " + std::to_string(shape.degree) + ", method " + std::to_string(shape.method) +
+           ", " + std::to_string(shape.blocks) + " blocks of " + std::to_string(shape.block_size);
+}

@@ -1,0 +1,109 @@
+// Engines, fields and parameter sets for tests, with GMP integers going in and out.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <numeric>
+#include <random>
+
+#include "layers.h"
+#include "oracle.h"
+
+using Limbs = std::array<limb, MAX_LIMBS>;
+
+Limbs toLimbs(const Int &value);
+Int fromLimbs(const limb *limbs, size_t count = MAX_LIMBS);
+Int csidh512Prime();
+
+// The parameter is a back end. Tests skip, by name, one that this CPU lacks.
+class OnBackend : public testing::TestWithParam<backend> {
+protected:
+    void SetUp() override;
+};
+
+std::string backendName(const testing::TestParamInfo<backend> &info);
+#define ON_EVERY_BACKEND(suite)                                                                    \
+    using suite = OnBackend;                                                                       \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(everyBackend()), backendName)
+std::vector<backend> everyBackend();
+
+using Engine = std::unique_ptr<engine, void (*)(engine *)>;
+Engine makeEngine(const Int &p, engine_options options);
+
+// A field with memory for elements. What it hands out lasts until `release`.
+class TestField {
+public:
+    TestField(const Int &prime, backend which, field_tally *tally = nullptr);
+
+    fe *room(size_t words);
+    fe *elements(const std::vector<Int> &values);
+    point *pointAt(const MaybeX &x); // with a random Z
+    curve *curveAt(const Int &A);    // with a random C
+    Int value(const fe *a, size_t index = 0) const;
+    MaybeX affineX(const point *P) const;
+    Int coefficient(const curve *E) const;
+    Int random();
+    // Exactly so many limbs, so that a bound that is too small traps.
+    arena scratch(size_t words);
+    arena scratch();
+    void release();
+
+    Int p;
+    Engine owner;
+    const field *F;
+
+private:
+    gmp_randclass generator{gmp_randinit_mt};
+    std::vector<std::unique_ptr<limb, void (*)(void *)>> blocks;
+};
+
+// p = 2^twoPower * the factors - 1. Degrees past the bounds get bound 0.
+class ToySet {
+public:
+    ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList, unsigned twoPower = 2,
+           const std::vector<uint32_t> &oddCofactor = {}, const Int &start = 0);
+    ToySet(const ToySet &) = delete;
+    ToySet &operator=(const ToySet &) = delete;
+
+    Int p;
+    std::vector<uint32_t> degrees, factors;
+    csidh_params params{};
+    std::array<csidh_keyspace, 3> keyspaces{}; // by style
+
+private:
+    std::vector<uint8_t> bounds;
+    Limbs prime, startA;
+};
+
+// An engine and the group action on it, with seeded randomness.
+class TestGroup {
+public:
+    TestGroup(const csidh_params &params, engine_options options);
+    Int act(const csidh_keyspace &keyspace, const std::vector<int32_t> &exponents, const Int &A);
+    curve_verdict validate(const Int &A);
+
+    Engine owner;
+    std::mt19937_64 generator{1};
+    csidh_request request{};
+
+private:
+    std::unique_ptr<csidh, void (*)(csidh *)> group;
+};
+
+// A random_source function over a std::mt19937_64.
+int fillFromGenerator(void *generator, uint8_t *bytes, size_t size);
+
+// A piece of a kernel table, with its storage.
+struct TestPiece {
+    TestPiece(const isogeny_shape &shape, uint32_t index, uint32_t parts);
+    std::vector<uint32_t> storage;
+    kernel_piece piece{};
+};
+
+// Velu, and square-root Velu by both methods with every I and J up to the given size.
+std::vector<isogeny_shape> everyShape(uint32_t degree, uint32_t lanes, uint32_t longestJ,
+                                      uint32_t karatsubaFrom);
+std::string describe(const isogeny_shape &shape);

@@ -1,0 +1,16 @@
+// The internal headers, for C++.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+extern "C" {
+#include "cpu_quota.h"
+#include "csidh.h"
+#include "curve.h"
+#include "elligator.h"
+#include "isogeny.h"
+#include "keyspace.h"
+#include "lanes.h"
+#include "remainder_tree.h"
+}
