@@ -26,7 +26,7 @@ static backend engine_backend(isomt_backend named) {
 }
 
 static bool is_backend(isomt_backend named) {
-    return named >= ISOMT_BACKEND_PORTABLE && named < ISOMT_BACKEND_PORTABLE + BACKEND_COUNT;
+    return named >= ISOMT_BACKEND_PORTABLE && named <= ISOMT_BACKEND_IFMA;
 }
 
 int isomt_backend_available(isomt_backend named) {
@@ -44,8 +44,7 @@ static isomt_status check_backend(isomt_backend named, const isomt_params *param
                : ISOMT_ERROR_BACKEND_WIDTH;
 }
 
-static isomt_backend fastest_backend(const isomt_params *params) {
-    isomt_backend named = (isomt_backend)(ISOMT_BACKEND_PORTABLE + BACKEND_COUNT - 1);
+static isomt_backend fastest_backend(const isomt_params *params, isomt_backend named) {
     while (check_backend(named, params) != ISOMT_OK)
         named--;
     return named;
@@ -61,7 +60,7 @@ isomt_status isomt_context_create(isomt_context **context, const isomt_params *p
         return ISOMT_ERROR_MEMORY;
     **context = (isomt_context){
         .params = params,
-        .backend = fastest_backend(params),
+        .backend = fastest_backend(params, ISOMT_BACKEND_IFMA),
         .threads = 1,
         .random = {entropy_from_system, NULL},
     };
@@ -89,7 +88,7 @@ isomt_status isomt_context_set_backend(isomt_context *context, isomt_backend nam
     if (!context)
         return ISOMT_ERROR_ARGUMENT;
     if (named == ISOMT_BACKEND_AUTO)
-        named = fastest_backend(context->params);
+        named = fastest_backend(context->params, ISOMT_BACKEND_IFMA);
     isomt_status status = check_backend(named, context->params);
     if (status != ISOMT_OK)
         return status;
@@ -151,6 +150,8 @@ isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed,
 }
 
 isomt_backend isomt_context_backend(const isomt_context *context) {
+    if (context->counting && context->backend == ISOMT_BACKEND_IFMA)
+        return fastest_backend(context->params, ISOMT_BACKEND_ADX);
     return context->backend;
 }
 

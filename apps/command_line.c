@@ -18,7 +18,7 @@ static const struct option_spec {
     [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME", "oayt (the default), mcr, dummy-free, ..."},
     [OPTION_THREADS] = {"threads", 't', "N", "1 to 256; by default as many cores as help"},
     [OPTION_PIN] = {"pin", 0, "HOW", "compact (the default), spread, none, or CPUs: 0,2,4-7"},
-    [OPTION_BACKEND] = {"backend", 0, "NAME", "auto (the default), portable, adx"},
+    [OPTION_BACKEND] = {"backend", 0, "NAME", "auto (the default), portable, adx, ifma"},
     [OPTION_FORMULA] = {"formula", 0, "NAME", "hvelu (the default), tvelu, svelu"},
     [OPTION_STRATEGY] = {"strategy", 0, "NAME",
                          "auto (the default), optimal, parallel, multiplicative"},

@@ -4,6 +4,7 @@
 
 #include "csidh_commands.h"
 #include "fail.h"
+#include "field_bench.h"
 #include "key_files.h"
 
 static void draw_secret(const trial *t, key *secret) {
@@ -78,8 +79,9 @@ static void run_exchange(trial *t) {
 }
 
 const operation csidh_operations[] = {
-    {"action", true, run_action},
-    {"validate", true, run_validate},
-    {"exchange", false, run_exchange},
+    {"action", true, run_action, NULL},
+    {"validate", true, run_validate, NULL},
+    {"exchange", false, run_exchange, NULL},
+    {"field", false, run_field, report_field},
     {0},
 };

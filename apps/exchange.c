@@ -13,7 +13,7 @@ static json_t *report_workers(const session *s, const trial *t, size_t runs) {
     for (unsigned i = 0; i < t->worker_count; i++) {
         const isomt_worker *w = &t->workers[i];
         const double share = w->busy_ms / (w->busy_ms + w->wait_ms);
-        const json_int_t tasks = (json_int_t)(w->tasks / runs);
+        const json_int_t tasks = (json_int_t)((double)w->tasks / (double)runs);
         report_text(s, "  %6u %6d %8s %11.1f%% %7lld\n", i, w->cpu, w->pinned ? "yes" : "no",
                     100 * share, tasks);
         append(workers, json_pack("{si sb sf sf sf sI}", "cpu", w->cpu, "pinned", w->pinned,

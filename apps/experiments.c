@@ -29,6 +29,7 @@ void trial_destroy(trial *t) {
 
 void trial_start(trial *t) {
     check(isomt_context_counts(t->context, &t->counts), NULL);
+    t->repeats = 1;
     t->ms = now_ms();
 }
 
@@ -75,12 +76,17 @@ double quantile(double *samples, size_t count, double fraction) {
     return samples[below] + (position - (double)below) * (samples[above] - samples[below]);
 }
 
+/* The operation that --only names, or NULL. */
+static const operation *only_operation(const session *s) {
+    const char *only = s->args.options[OPTION_ONLY];
+    return only ? find_operation(s, only) : NULL;
+}
+
 typedef json_t *measurement(trial *t, const operation *op, size_t runs);
 
 /* An object with a member for each operation asked for. */
 static json_t *measure_each(session *s, measurement *measure, size_t runs) {
-    const char *only = s->args.options[OPTION_ONLY];
-    const operation *chosen = only ? find_operation(s, only) : NULL;
+    const operation *chosen = only_operation(s);
     json_t *results = json_object();
     trial *t = trial_create(s, s->context);
     for (const operation *op = s->self->operations; op->name; op++)
@@ -90,34 +96,29 @@ static json_t *measure_each(session *s, measurement *measure, size_t runs) {
     return results;
 }
 
-/* The results as a table with a column for each of their members, or as JSON. */
-static void report_operations(const session *s, json_t *results, int decimals) {
+/* A column for each of the results' members. */
+static void print_table(const session *s, json_t *results, int decimals) {
     const char *name, *column;
-    json_t *row, *value;
-    bool first = true;
-    report_heading(s);
-    json_object_foreach(results, name, row) {
-        if (first) {
-            report_text(s, "%-12s", "operation");
-            json_object_foreach(row, column, value) report_text(s, "%12s", column);
-            report_text(s, "\n");
-        }
-        first = false;
-        report_text(s, "%-12s", name);
-        json_object_foreach(row, column, value) report_text(
-            s, "%12.*f", json_is_integer(value) ? 0 : decimals, json_number_value(value));
-        report_text(s, "\n");
+    json_t *row = json_object_iter_value(json_object_iter(results)), *value;
+    report_text(s, "%-12s", "operation");
+    json_object_foreach(row, column, value) {
+        report_text(s, "%12s", column);
     }
-    json_t *body = json_object();
-    put(body, "operations", results);
-    report_finish(s, body);
+    json_object_foreach(results, name, row) {
+        report_text(s, "\n%-12s", name);
+        json_object_foreach(row, column, value) {
+            report_text(s, "%12.*f", json_is_integer(value) ? 0 : decimals,
+                        json_number_value(value));
+        }
+    }
+    report_text(s, "\n");
 }
 
 static json_t *time_operation(trial *t, const operation *op, size_t runs) {
     double *ms = allocate(runs, sizeof *ms);
     for (size_t run = 0; run < runs; run++) {
         op->run(t);
-        ms[run] = t->ms;
+        ms[run] = t->ms / t->repeats;
         show_progress(op->name, run + 1, runs);
     }
     json_t *result = json_object();
@@ -131,7 +132,18 @@ static json_t *time_operation(trial *t, const operation *op, size_t runs) {
 
 void command_bench(session *s) {
     session_context(s, true);
-    report_operations(s, measure_each(s, time_operation, runs_wanted(s, BENCH_RUNS)), 3);
+    const operation *only = only_operation(s);
+    const size_t runs = runs_wanted(s, BENCH_RUNS);
+    json_t *results = measure_each(s, time_operation, runs);
+    report_heading(s);
+    if (only && only->report) {
+        trial *t = trial_create(s, s->context);
+        only->report(t, json_object_get(results, only->name), runs);
+        trial_destroy(t);
+    } else {
+        print_table(s, results, 3);
+    }
+    report_finish(s, json_pack("{so}", "operations", results));
 }
 
 static json_t *count_operation(trial *t, const operation *op, size_t runs) {
@@ -149,7 +161,7 @@ static json_t *count_operation(trial *t, const operation *op, size_t runs) {
     json_t *result = json_object();
     put(result, "runs", json_integer((json_int_t)runs));
     for (size_t i = 0; i < KINDS; i++)
-        put(result, names[i], json_real((double)sums[i] / (double)runs));
+        put(result, names[i], json_real((double)sums[i] / (double)runs / t->repeats));
     return result;
 }
 
@@ -160,5 +172,8 @@ void command_count(session *s) {
     check(isomt_context_set_counting(context, 1), NULL);
     if (!s->seed)
         check(isomt_context_set_seed(context, usual_seed, sizeof usual_seed), NULL);
-    report_operations(s, measure_each(s, count_operation, runs_wanted(s, COUNT_RUNS)), 1);
+    json_t *results = measure_each(s, count_operation, runs_wanted(s, COUNT_RUNS));
+    report_heading(s);
+    print_table(s, results, 1);
+    report_finish(s, json_pack("{so}", "operations", results));
 }

@@ -2,6 +2,8 @@
 #ifndef ISOMT_EXPERIMENTS_H
 #define ISOMT_EXPERIMENTS_H
 
+#include <jansson.h>
+
 #include "session.h"
 
 /* One run of an operation. What it does between trial_start and trial_stop is measured; drawing
@@ -12,6 +14,7 @@ typedef struct trial {
     isomt_curve *curve; /* a random valid one, kept between runs; NULL until an operation sets it */
     double ms;
     isomt_counts counts;
+    double repeats; /* of the operation in that time and those counts: 1 unless it is very short */
     /* Summed over every team operation noted so far. */
     unsigned worker_count;
     isomt_worker workers[ISOMT_MAX_THREADS];
@@ -23,6 +26,8 @@ struct operation {
     const char *name;
     bool by_default;
     void (*run)(trial *t);
+    /* Optional, and never by default: adds to bench's result, and prints in place of its table. */
+    void (*report)(trial *t, json_t *result, size_t runs);
 };
 
 trial *trial_create(const session *s, isomt_context *context);

@@ -9,7 +9,7 @@
 #include "files.h"
 #include "numbers.h"
 
-const char *const backend_names[] = {"auto", "portable", "adx", NULL};
+const char *const backend_names[] = {"auto", "portable", "adx", "ifma", NULL};
 const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
 const char *const strategy_names[] = {"auto", "optimal", "parallel", "multiplicative", NULL};
 const char *const pinning_names[] = {"none", "compact", "spread", NULL};
@@ -49,7 +49,8 @@ static void choose_set(session *s) {
 }
 
 static void choose_backend(session *s) {
-    static const char *const needs[] = {[ISOMT_BACKEND_ADX] = "x86-64's BMI2 and ADX"};
+    static const char *const needs[] = {
+        [ISOMT_BACKEND_ADX] = "BMI2 and ADX", [ISOMT_BACKEND_IFMA] = "AVX-512 IFMA"};
     s->backend = (isomt_backend)chosen(s, OPTION_BACKEND, "back end", backend_names);
     if (isomt_backend_available(s->backend))
         return;
@@ -64,7 +65,8 @@ static void choose_backend(session *s) {
 /* Numbers and ranges between commas, as taskset takes them. */
 static void read_cpu_list(session *s, const char *text) {
     enum { HIGHEST_CPU = 65535 };
-    char *copy = allocate(strlen(text) + 1, 1), *rest = memcpy(copy, text, strlen(text));
+    char *copy = strdup(text), *rest = copy;
+    check(copy ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
     for (char *last; (last = strsep(&rest, ","));) {
         const char *first = strsep(&last, "-");
         const uint32_t from = parse_count("--pin", first, 0, HIGHEST_CPU);

@@ -1,15 +1,23 @@
 add_subdirectory(recipe)
 
 isomt_layer(isomt_core
-  cpu.c curve.c elligator.c field.c field_adx.c field_counting.c field_portable.c gcd.c isogeny.c
-  kernel_table.c keyspace.c limbs.c params_builtin.c poly.c random_source.c remainder_tree.c
-  resultant.c validate.c)
+  asm/lanes.c cpu.c curve.c elligator.c field.c field_adx.c field_counting.c field_lanes.c
+  field_portable.c gcd.c isogeny.c kernel_table.c keyspace.c lane_curve.c limbs.c params_builtin.c
+  poly.c random_source.c remainder_tree.c resultant.c validate.c)
+# The lane kernels pass vectors to inline functions only, so their calling convention is moot.
+set_source_files_properties(asm/lanes.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 target_link_libraries(isomt_core PUBLIC isomt_recipe)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
   enable_language(ASM)
   target_sources(isomt_core PRIVATE asm/adx.S)
-  target_compile_definitions(isomt_core PRIVATE ISOMT_HAVE_ADX)
+  target_compile_definitions(isomt_core PRIVATE ISOMT_HAVE_ADX PUBLIC ISOMT_HAVE_IFMA)
+
+  # The only code that is compiled for AVX-512. Nothing calls it unless the CPU has that.
+  add_library(isomt_ifma OBJECT asm/lanes.c)
+  target_include_directories(isomt_ifma PRIVATE . recipe)
+  target_compile_options(isomt_ifma PRIVATE -mavx512f -mavx512ifma)
+  target_sources(isomt_core PRIVATE $<TARGET_OBJECTS:isomt_ifma>)
 endif()
 
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)

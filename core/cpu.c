@@ -12,7 +12,21 @@ bool cpu_has_adx(void) {
     return has_extended_features(bit_BMI2 | bit_ADX);
 }
 
+bool cpu_has_ifma(void) {
+    enum { VECTOR_STATE = 0xe6 }; /* SSE, AVX, the masks, and both parts of the ZMM registers */
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE))
+        return false;
+    __asm__("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    return (eax & VECTOR_STATE) == VECTOR_STATE &&
+           has_extended_features(bit_AVX2 | bit_AVX512F | bit_AVX512IFMA);
+}
+
 #else
+
+bool cpu_has_ifma(void) {
+    return false;
+}
 
 bool cpu_has_adx(void) {
     return false;

@@ -10,6 +10,7 @@
 #if defined(__has_feature)
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
+#define CT_MEMORY_SANITIZER
 #define CT_MARK_PUBLIC(data, size) __msan_unpoison(data, size)
 #endif
 #endif
@@ -29,17 +30,31 @@ typedef uint64_t ct_mask;
 
 /* Needs bit in {0, 1}. The barrier hides that from the compiler, which could otherwise branch. */
 static inline ct_mask ct_from_bit(uint64_t bit) {
+#ifdef CT_MEMORY_SANITIZER /* which cannot follow assembly, or a borrow, but follows a shift */
+    volatile ct_mask mask = (ct_mask)((int64_t)(bit << 63) >> 63);
+#else
     ct_mask mask = 0 - bit;
     __asm__("" : "+r"(mask));
+#endif
     return mask;
 }
 
+/* MemorySanitizer tracks bits in place, and would miss that the top bit of a difference depends on
+ * the lower ones. For it, one secret bit makes the whole word secret. */
+static inline uint64_t ct_whole_word(uint64_t x) {
+#ifdef CT_MEMORY_SANITIZER
+    if (__msan_test_shadow(&x, sizeof x) >= 0)
+        __msan_poison(&x, sizeof x);
+#endif
+    return x;
+}
+
 static inline ct_mask ct_is_zero(uint64_t x) {
-    return ct_from_bit((~x & (x - 1)) >> 63);
+    return ct_from_bit(ct_whole_word(~x & (x - 1)) >> 63);
 }
 
 static inline ct_mask ct_is_negative(int64_t x) {
-    return ct_from_bit((uint64_t)x >> 63);
+    return ct_from_bit(ct_whole_word((uint64_t)x) >> 63);
 }
 
 /* low <= x <= high, for values below 2^62 in magnitude. */

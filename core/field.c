@@ -57,6 +57,7 @@ void field_init_common(field *F, const limb *p, size_t p_limbs, size_t limbs) {
         .xmul = xmul_by_chains,
         .multiples = multiples_in_turn,
         .wide = F,
+        .narrow = F,
     };
     modulus_init(&F->mod, p, p_limbs, limbs);
 }

@@ -30,6 +30,12 @@ typedef struct modulus {
 /* Byte i names the lane that lane i reads. */
 typedef uint64_t lane_map;
 
+/* Lane i is its `first` alone, or if its byte of `used` is 0xff, that plus its `second`; or minus,
+ * if its byte of `minus` is 0xff too. */
+typedef struct lane_mix {
+    lane_map first, second, used, minus;
+} lane_mix;
+
 typedef struct field field;
 
 typedef void field_binary(const field *F, fe *r, const fe *a, const fe *b);
@@ -69,6 +75,9 @@ struct field {
 
     /* The table whose elements hold several of this one's, or this table itself. See lanes.h. */
     const field *wide;
+    /* Where there are lanes, the quickest table for four values. It may have only `gather`,
+     * `scatter`, `shuffle`, `mul_raw` and `mix`. */
+    const field *narrow;
 
     /* Tables of several lanes. `gather` and `scatter` serve the first `count` lanes, and gather
      * repeats the last value in the others. */
@@ -76,12 +85,17 @@ struct field {
     void (*scatter)(const field *W, fe *const *values, const fe *a, size_t count);
     /* Lane numbers from W->lanes on name the lanes of b. */
     void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
+    /* A product that has not carried, which only `mix` and `shuffle` can read. */
+    field_binary *mul_raw;
+    /* Sums and differences of lanes, from tight or raw elements. A lane that is taken alone is
+     * tight, and the others are loose. */
+    void (*mix)(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how);
     /* As `dot`, but every lane is multiplied by the given lane of b. */
     void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);
 
     const fe *one;
-    limb constants[2][MAX_ELEMENT_WORDS]; /* the back end's own */
+    __attribute__((aligned(64))) limb constants[2][MAX_ELEMENT_WORDS]; /* the back end's own */
 };
 
 enum { SLOT_ELEMENTS = 4 };

@@ -6,7 +6,7 @@
 _Static_assert(offsetof(field, mod.neg_inverse) == 0, "layout");
 _Static_assert(offsetof(field, mod.reciprocal) == 8, "layout");
 _Static_assert(offsetof(field, mod.p) == 16, "layout");
-_Static_assert(offsetof(field, mod.neg_p) == 528, "layout");
+_Static_assert(offsetof(field, mod.neg_p) == 536, "layout");
 
 #define ADX_WIDTHS(WIDTH) WIDTH(4) WIDTH(8)
 

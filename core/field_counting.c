@@ -71,5 +71,5 @@ void field_init_counting(counting_field *C, const field *counted, field_tally *c
     F->add = add, F->sub = sub, F->hadamard = hadamard;
     F->load = load, F->store = store, F->is_zero = is_zero;
     F->inv = inv, F->is_square = is_square;
-    F->wide = F;
+    F->wide = F->narrow = F;
 }

@@ -4,7 +4,7 @@
 
 #include "field.h"
 
-/* Plain C, for any odd prime below 2^4095. */
+/* Plain C, for any odd prime of up to 4096 bits. */
 void field_init_portable(field *F, const limb *p, size_t p_limbs);
 
 /* MULX/ADX assembly, if this build has a kernel that is wide enough. The caller checks the CPU. */

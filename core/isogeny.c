@@ -16,8 +16,8 @@ static const fe *gather_run(const field *F, fe *room, const fe *const *pairs, si
 }
 
 static void scatter_run(const field *F, fe *const *pairs, const fe *a, value_run run) {
-    fe *values[MAX_LANES] = {0};
-    for (size_t i = 0, at = run.first; i < run.count; i++, at++)
+    fe *values[MAX_LANES];
+    for (size_t i = 0, at = run.first; i == 0 || i < run.count; i++, at++)
         values[i] = pairs[at / 2] + at % 2 * F->words;
     lanes_scatter(F->wide, values, a, run.count);
 }

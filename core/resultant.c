@@ -249,7 +249,7 @@ static void points_pass(const kernel_table *table, fe *const *pairs, const point
     const size_t w = W->words;
     fe *t = fe_take(W, &scratch, T_ELEMENTS), *cross = fe_take(W, &scratch, 4);
 
-    const fe *X[MAX_LANES], *Z[MAX_LANES];
+    const fe *X[MAX_LANES] = {0}, *Z[MAX_LANES] = {0};
     for (size_t i = 0; i < count * s.share; i++) {
         X[i] = points[i / s.share];
         Z[i] = X[i] + table->F->words;

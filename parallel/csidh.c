@@ -162,15 +162,33 @@ static void direct_action(team *workers, void *operation) {
     a->status = run_rounds(a, workers);
 }
 
+/* NULL if memory runs out. */
+static csidh_planner *planner_for(csidh *group, csidh_style style) {
+    if (!group->planners[style])
+        group->planners[style] =
+            csidh_planner_create(group->e, group->params, group->factors, style);
+    return group->planners[style];
+}
+
+engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_keyspace *keyspace) {
+    csidh_planner *planner = planner_for(group, keyspace->style);
+    for (uint32_t round = 0;; round++) {
+        uint32_t left[MAX_DEGREES], steps = 0;
+        for (size_t i = 0; i < group->params->degrees; i++)
+            steps += left[i] = keyspace->bounds[i] > round;
+        if (steps == 0)
+            return ENGINE_OK;
+        const walk_plan *plan = planner ? csidh_plan_round(planner, left) : NULL;
+        if (!plan || !probe_lanes(use, group->e, plan))
+            return ENGINE_NO_MEMORY;
+    }
+}
+
 engine_status csidh_act(csidh *group, limb *result, const csidh_request *request) {
     const csidh_keyspace *keyspace = request->keyspace;
-    csidh_planner **planner = &group->planners[keyspace->style];
-    if (!*planner)
-        *planner = csidh_planner_create(group->e, group->params, group->factors, keyspace->style);
-    if (!*planner)
+    action a = {group, planner_for(group, keyspace->style), request, .result = result};
+    if (!a.planner)
         return ENGINE_NO_MEMORY;
-
-    action a = {.group = group, .planner = *planner, .request = request, .result = result};
     for (size_t i = 0; i < group->params->degrees; i++) {
         a.secret.exponents[i] = request->exponents[i];
         a.left[i] = keyspace->bounds[i];

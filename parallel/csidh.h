@@ -4,6 +4,7 @@
 #define ISOMT_CSIDH_H
 
 #include "csidh_planner.h"
+#include "probes.h"
 #include "random_source.h"
 #include "validate.h"
 
@@ -27,6 +28,9 @@ typedef struct csidh_request {
 
 /* Writes the curve that the exponents lead to. It stays secret to the taint checkers. */
 engine_status csidh_act(csidh *group, limb *result, const csidh_request *request);
+
+/* Adds up the rounds of an action in which no kernel fails. */
+engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_keyspace *keyspace);
 
 engine_status status_of_random(random_status status);
 

@@ -6,24 +6,38 @@
 #include "field_scalar.h"
 
 bool backend_runs_here(backend which) {
-    return which == BACKEND_PORTABLE || cpu_has_adx();
+    return which == BACKEND_ADX ? cpu_has_adx() : which != BACKEND_IFMA || cpu_has_ifma();
 }
 
 bool backend_fits(backend which, const limb *p, size_t p_limbs) {
-    return which == BACKEND_PORTABLE || field_adx_fits(p, p_limbs);
+    return which != BACKEND_ADX || field_adx_fits(p, p_limbs);
+}
+
+static lane_kernels *lane_kernels_of(backend which) {
+#ifdef ISOMT_HAVE_IFMA
+    if (which == BACKEND_IFMA)
+        return lane_kernels_ifma;
+#endif
+    (void)which;
+    return lane_kernels_plain;
 }
 
 static void choose_field(engine *e, const limb *p, size_t p_limbs) {
-    e->F = &e->base;
-    if (e->options.arithmetic == BACKEND_ADX) {
-        field_init_adx(&e->base, p, p_limbs);
-        e->costs = costs_of_adx(e->base.words);
+    const backend which = e->options.arithmetic;
+    e->F = &e->scalar;
+    if (which == BACKEND_PORTABLE) {
+        field_init_portable(&e->scalar, p, p_limbs);
+        e->costs = costs_of_portable(e->F->words);
+    } else if (which == BACKEND_ADX) {
+        field_init_adx(&e->scalar, p, p_limbs);
+        e->costs = costs_of_adx(e->F->words);
     } else {
-        field_init_portable(&e->base, p, p_limbs);
-        e->costs = costs_of_portable(e->base.words);
+        field_init_lanes(&e->lanes, p, p_limbs, lane_kernels_of(which));
+        e->F = &e->lanes.single;
+        e->costs = costs_of_ifma(e->F->words, e->F->narrow != e->F->wide);
     }
     if (e->options.tally) {
-        field_init_counting(&e->counting, &e->base, e->options.tally);
+        field_init_counting(&e->counting, &e->scalar, e->options.tally);
         e->F = &e->counting.table;
         e->costs = costs_of_products();
         e->options.workers = 1;
@@ -31,9 +45,10 @@ static void choose_field(engine *e, const limb *p, size_t p_limbs) {
 }
 
 engine *engine_create(const limb *p, size_t p_limbs, engine_options options) {
-    engine *e = calloc(1, sizeof *e);
+    engine *e = aligned_alloc(_Alignof(engine), sizeof *e);
     if (!e)
         return NULL;
+    memset(e, 0, sizeof *e);
     e->options = options;
     choose_field(e, p, p_limbs);
     e->workers = team_create(e->options.workers);

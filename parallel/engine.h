@@ -4,9 +4,16 @@
 
 #include "degree_plan.h"
 #include "field_counting.h"
+#include "field_lanes.h"
 #include "team.h"
 
-typedef enum backend { BACKEND_PORTABLE, BACKEND_ADX, BACKEND_COUNT } backend;
+/* The first three are the public ones, slowest first. */
+typedef enum backend {
+    BACKEND_PORTABLE,
+    BACKEND_ADX,
+    BACKEND_IFMA,
+    BACKEND_PLAIN_LANES, /* IFMA's kernels and plans in plain C, for tests on any CPU */
+} backend;
 
 typedef enum engine_status {
     ENGINE_OK,
@@ -32,7 +39,8 @@ typedef struct engine {
     const topology *machine;
     const int *cpus;
 
-    field base;
+    field scalar;
+    lane_field lanes;
     counting_field counting;
     limb *memory;
     size_t memory_words, used_words;
@@ -41,7 +49,8 @@ typedef struct engine {
 bool backend_runs_here(backend which);
 bool backend_fits(backend which, const limb *p, size_t p_limbs);
 
-/* The back end must run here and fit p. NULL if memory runs out. */
+/* The back end must run here and fit p, and have no lanes if it is to count. NULL if memory runs
+ * out. */
 engine *engine_create(const limb *p, size_t p_limbs, engine_options options);
 void engine_destroy(engine *e);
 

@@ -36,8 +36,9 @@ typedef struct builder {
     span kps_tasks;      /* of the current step */
 } builder;
 
-static uint32_t add_task(builder *b, walk_task task, double cost) {
+static uint32_t add_task(builder *b, walk_task task) {
     walk_plan *plan = b->plan;
+    const double cost = walk_task_cost(&b->setting->model, plan, &task);
     plan->tasks = list_grow(plan->tasks, b->graph.task_count, sizeof task, &b->graph.failed);
     uint32_t number = graph_add(&b->graph, (float)(cost + b->setting->model.kernels.task));
     if (number != NO_TASK)
@@ -53,18 +54,16 @@ static void after_all(builder *b, span tasks) {
 /* A chain over `factors` that starts as `task` says, after the given writers. Returns its end. */
 static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32_t writers[2],
                           bool interruptible) {
-    const cost_model *model = &b->setting->model;
-    const uint32_t points = task.kind == TASK_XMUL_OPPOSITE ? 1 : task.chain.points;
+    cost_model *model = &b->setting->model;
     uint32_t latest = NO_TASK;
     task.range.to = factors.from;
     do {
-        double cost = 0;
-        task.range.from = task.range.to;
+        task.range = (span){task.range.to, interruptible ? task.range.to : factors.to};
         while (task.range.to < factors.to &&
-               !(interruptible && cost > CHAIN_GRAIN * model->kernels.handover))
-            cost += cost_xmul(model, b->plan->factors[task.range.to++], points);
+               walk_task_cost(model, b->plan, &task) <= CHAIN_GRAIN * model->kernels.handover)
+            task.range.to++;
         uint32_t previous = latest;
-        latest = add_task(b, task, cost);
+        latest = add_task(b, task);
         graph_after(&b->graph, previous);
         if (previous == NO_TASK) {
             graph_after(&b->graph, writers[0]);
@@ -95,7 +94,11 @@ static node add_child(builder *b, const node *parent, span steps, span factors, 
         task.kind = TASK_XMUL_OPPOSITE;
 
     const bool interruptible = stored && setting->workers > 1;
-    if (task.kind == TASK_XMUL && points_go_apart(setting) && child.points == 2) {
+    /* The root has the team to itself, and in lanes one point may still be quicker than two. */
+    const double *wave = setting->model.kernels.wave;
+    const bool apart = points_go_apart(setting) ||
+                       (setting->workers > 1 && parent->slot == ROOT_SLOT && wave[0] < wave[1]);
+    if (task.kind == TASK_XMUL && apart && child.points == 2) {
         task.chain.points = 1;
         for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
             const uint32_t writers[] = {parent->writer[side], NO_TASK};
@@ -118,11 +121,10 @@ static uint32_t add_ladder(builder *b, const node *root, uint32_t side) {
     while (task.range.to < bits) {
         task.range.from = task.range.to;
         task.range.to = bits - task.range.to > LADDER_GRAIN ? task.range.to + LADDER_GRAIN : bits;
-        const double cost = cost_ladder_half(&b->setting->model, span_size(task.range));
         uint32_t *latest[] = {&doublings, &additions};
         for (int half = 0; half < 2; half++) {
             task.kind = half == 0 ? TASK_DOUBLINGS : TASK_ADDITIONS;
-            const uint32_t number = add_task(b, task, cost);
+            const uint32_t number = add_task(b, task);
             graph_after(&b->graph, doublings);
             graph_after(&b->graph, *latest[half]);
             *latest[half] = number;
@@ -156,8 +158,7 @@ static void add_kps(builder *b, uint32_t step, const node *leaf) {
     b->plan->leaf_slots[step] = leaf->slot;
     b->kps_tasks.from = b->graph.task_count;
     for (uint32_t i = 0; i < degree->piece_count; i++) {
-        add_task(b, (walk_task){TASK_KPS, step, .part = {i, degree->piece_count}},
-                 degree->piece_costs[i]);
+        add_task(b, (walk_task){TASK_KPS, step, .part = {i, degree->piece_count}});
         graph_after(&b->graph, leaf->writer[0]);
         graph_after(&b->graph, b->curve_task);
         if (step < b->plan->table_count || b->graph.failed)
@@ -177,37 +178,31 @@ static void note_slices(builder *b, cut how) {
 }
 
 static void add_codomain(builder *b, uint32_t step) {
-    const degree_plan *degree = b->plan->steps[step];
-    cost_model *model = &b->setting->model;
-    const cut how = degree->codomain;
+    const cut how = b->plan->steps[step]->codomain;
     const uint32_t items = how.by_item ? 1 : 2;
-    const double join = cost_xisog(model, degree->shape.degree, how.slices);
-    const bool whole = how.slices == 1 && !how.by_item;
     note_slices(b, how);
-
-    span slices = {b->graph.task_count, b->graph.task_count};
-    for (uint32_t i = 0; i < how.slices; i++) {
-        shape_part slice = shape_slice(&degree->shape, i, how.slices);
-        double cost = cost_resultant_codomain(model, &degree->shape, items, &slice);
-        for (uint32_t item = 0; item < 2; item += items, slices.to++) {
-            walk_task task = {whole ? TASK_XISOG : TASK_CODOMAIN_RESULTANT,
-                              step,
-                              {item, item + items},
-                              .part = {i, whole ? 0 : how.slices}};
-            b->curve_task = add_task(b, task, cost + (whole ? join : 0));
-            after_all(b, b->kps_tasks);
+    span inputs = b->kps_tasks;
+    walk_task whole = {TASK_XISOG, step, {0, 2}, .part = {0, 0}};
+    if (how.slices > 1 || how.by_item) {
+        inputs.from = b->graph.task_count;
+        for (uint32_t i = 0; i < how.slices; i++) {
+            for (uint32_t item = 0; item < 2; item += items) {
+                add_task(b, (walk_task){TASK_CODOMAIN_RESULTANT,
+                                        step,
+                                        {item, item + items},
+                                        .part = {i, how.slices}});
+                after_all(b, b->kps_tasks);
+            }
         }
+        inputs.to = b->graph.task_count;
+        whole.part.count = how.slices;
     }
-    if (!whole) {
-        b->curve_task = add_task(b, (walk_task){TASK_XISOG, step, .part = {0, how.slices}}, join);
-        after_all(b, slices);
-    }
+    b->curve_task = add_task(b, whole);
+    after_all(b, inputs);
 }
 
 /* Pushes the given sides of some stored nodes together. */
 static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how) {
-    const isogeny_shape *shape = &b->plan->steps[step]->shape;
-    cost_model *model = &b->setting->model;
     walk_plan *plan = b->plan;
     span listed = {b->listed, b->listed};
     for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++) {
@@ -224,22 +219,19 @@ static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how)
     note_slices(b, how);
 
     const bool whole = how.slices == 1;
-    const double join = cost_xeval(model, span_size(listed), how.slices);
     const span slices = {b->graph.task_count, b->graph.task_count + how.slices};
     uint32_t last = NO_TASK;
     for (uint32_t i = 0; i < how.slices; i++) {
-        shape_part slice = shape_slice(shape, i, how.slices);
-        double cost = cost_resultant_points(model, shape, span_size(listed), &slice);
         walk_task task = {whole ? TASK_XEVAL : TASK_POINT_RESULTANT, step, listed,
                           .part = {i, whole ? 0 : how.slices}};
-        last = add_task(b, task, cost + (whole ? join : 0));
+        last = add_task(b, task);
         after_all(b, b->kps_tasks);
         for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
             for (uint32_t side = sides.from; side < sides.to && side < n->points; side++)
                 graph_after(&b->graph, n->writer[side]);
     }
     if (!whole) {
-        last = add_task(b, (walk_task){TASK_XEVAL, step, listed, .part = {0, how.slices}}, join);
+        last = add_task(b, (walk_task){TASK_XEVAL, step, listed, .part = {0, how.slices}});
         after_all(b, slices);
     }
     for (node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)

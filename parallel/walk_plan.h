@@ -72,6 +72,13 @@ typedef struct walk_plan {
     size_t memory_size;
 } walk_plan;
 
+static inline uint32_t walk_task_slices(const walk_task *task) {
+    return task->part.count > 0 ? task->part.count : 1;
+}
+
+/* The model may have fewer lanes than the plan was made for. */
+double walk_task_cost(cost_model *model, const walk_plan *plan, const walk_task *task);
+
 /* NULL if memory runs out. The degree plans and multipliers must outlive the plan. */
 walk_plan *walk_plan_create(const walk_spec *spec);
 void walk_plan_destroy(walk_plan *plan);

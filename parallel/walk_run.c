@@ -136,12 +136,12 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
 
 /* The slices that a task's resultants come in. */
 static slice_layout slices_of(const walk *w, const walk_task *task) {
-    return (slice_layout){larger(task->part.count, 1), w->pair_words};
+    return (slice_layout){walk_task_slices(task), w->pair_words};
 }
 
 static shape_part slice_of(const walk *w, const walk_task *task) {
     return shape_slice(&w->plan->steps[task->step]->shape, task->part.index,
-                       (uint32_t)slices_of(w, task).count);
+                       walk_task_slices(task));
 }
 
 static void run_codomain(const walk *w, const walk_task *task, arena scratch) {

@@ -51,7 +51,7 @@ bool schedule_init(schedule *plan, const task_graph *graph) {
     const uint32_t n = graph->task_count;
     *plan = (schedule){.count = n};
     plan->memory_size = n * sizeof *plan->list + (graph->edge_count + 1) * sizeof *plan->followers;
-    plan->list = malloc(plan->memory_size);
+    plan->list = calloc(1, plan->memory_size);
     float *paths = calloc(n + 1, sizeof *paths);
     uint32_t *order = calloc(2 * (size_t)n + 1, sizeof *order);
     bool ready = !graph->failed && plan->list && paths && order;

@@ -258,21 +258,27 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
     topology_unpin(machine, mask);
 }
 
+/* Not inlined: Clang starts its OpenMP runtime on entry to any function that holds a region. */
+__attribute__((noinline)) static void serve_in_region(team *t, const topology *machine,
+                                                      const int *cpus, team_director *direct,
+                                                      void *operation) {
+#pragma omp parallel num_threads(t->size)
+    {
+        if (omp_get_thread_num() == 0)
+            t->granted = (unsigned)omp_get_num_threads();
+        serve(t, (unsigned)omp_get_thread_num(), machine, cpus, direct, operation);
+    }
+}
+
 void team_run(team *t, const topology *machine, const int *cpus, team_director *direct,
               void *operation) {
     int64_t start = now_ns();
     atomic_store(&t->open, 1);
     t->granted = 1;
-    if (t->size == 1 || atomic_load(&forked)) {
+    if (t->size == 1 || atomic_load(&forked))
         serve(t, 0, machine, cpus, direct, operation);
-    } else {
-#pragma omp parallel num_threads(t->size)
-        {
-            if (omp_get_thread_num() == 0)
-                t->granted = (unsigned)omp_get_num_threads();
-            serve(t, (unsigned)omp_get_thread_num(), machine, cpus, direct, operation);
-        }
-    }
+    else
+        serve_in_region(t, machine, cpus, direct, operation);
     int64_t length = now_ns() - start;
     for (worker *w = t->workers; w < t->workers + t->granted; w++) {
         w->report.busy_ms = (double)w->busy_ns / 1e6;

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 3
 BUILD_NEEDS=(gcc@cc make@make cmake@cmake pkg-config@pkg-config libhwloc-dev@pc:hwloc
     libssl-dev@pc:libcrypto libjansson-dev@pc:jansson libjemalloc-dev@pc:jemalloc)
 TEST_NEEDS=("${BUILD_NEEDS[@]}" g++@c++ python3@python3 valgrind@valgrind libgtest-dev@pc:gtest
-    libgmp-dev@pc:gmpxx)
+    libgmp-dev@pc:gmpxx libbenchmark-dev@pc:benchmark qemu-user@qemu-x86_64)
 # shellcheck disable=SC2034 # for the scripts that source this
 CLANG_NEEDS=("${TEST_NEEDS[@]}" clang@clang libomp-dev@deb:libomp-dev
     libclang-rt-dev@deb:libclang-rt-dev)

@@ -551,16 +551,16 @@ isomt_adx_dot_4:
 	or rdx, r10
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+528]
+	mulx rbp, rax, qword ptr [rdi+536]
 	adcx rbx, rax
 	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+536]
+	mulx rbp, rax, qword ptr [rdi+544]
 	adcx r12, rax
 	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
+	mulx rbp, rax, qword ptr [rdi+552]
 	adcx r8, rax
 	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
+	mulx rbp, rax, qword ptr [rdi+560]
 	adcx r9, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], rbx
@@ -2306,28 +2306,28 @@ isomt_adx_dot_8:
 	or rdx, r13
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+528]
+	mulx rbp, rax, qword ptr [rdi+536]
 	adcx r15, rax
 	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+536]
+	mulx rbp, rax, qword ptr [rdi+544]
 	adcx rcx, rax
 	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
+	mulx rbp, rax, qword ptr [rdi+552]
 	adcx r8, rax
 	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
+	mulx rbp, rax, qword ptr [rdi+560]
 	adcx r9, rax
 	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
+	mulx rbp, rax, qword ptr [rdi+568]
 	adcx r10, rax
 	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+568]
+	mulx rbp, rax, qword ptr [rdi+576]
 	adcx r11, rax
 	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+576]
+	mulx rbp, rax, qword ptr [rdi+584]
 	adcx rbx, rax
 	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+584]
+	mulx rbp, rax, qword ptr [rdi+592]
 	adcx r12, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r15

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 WIDTHS = (4, 8)
 
 # Offsets in `struct modulus`; field_adx.c asserts them.
-NEG_INVERSE, RECIPROCAL, P, NEG_P = 0, 8, 16, 528
+NEG_INVERSE, RECIPROCAL, P, NEG_P = 0, 8, 16, 536
 
 CALLEE_SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 LOW, HIGH = "rax", "rbp"  # the halves of the latest product

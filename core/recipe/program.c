@@ -48,17 +48,18 @@ static uint32_t slot_of(const uint32_t *values, uint32_t slots, uint32_t value) 
 
 /* A step that makes values[slot] from the slots before it. */
 static program_step step_for(const uint32_t *values, uint32_t slot) {
-    for (uint32_t a = slot - 1;; a--) {
+    for (uint32_t a = slot; a-- > 0;) {
         uint32_t other = values[slot] - values[a];
         uint32_t gap = other > values[a] ? other - values[a] : values[a] - other;
         program_step step = {a, slot_of(values, slot, other), gap ? slot_of(values, slot, gap) : 0};
         if (step.b < slot && step.difference < slot)
             return step;
     }
+    __builtin_unreachable(); /* the search made it from two of them */
 }
 
 void multiplier_init(multiplier *m, uint32_t prime) {
-    chain_search s;
+    chain_search s = {0};
     *m = (multiplier){.value = prime, .length = search_chain(&s, prime)};
     for (uint32_t i = 0; i < m->length; i++)
         m->steps[i] = step_for(s.values, i + 1);

@@ -118,7 +118,8 @@ void isomt_context_destroy(isomt_context *context); /* takes NULL too */
 typedef enum isomt_backend {
     ISOMT_BACKEND_AUTO = 0, /* the fastest that this CPU runs */
     ISOMT_BACKEND_PORTABLE = 1,
-    ISOMT_BACKEND_ADX = 2
+    ISOMT_BACKEND_ADX = 2, /* x86-64 with BMI2 and ADX */
+    ISOMT_BACKEND_IFMA = 3 /* x86-64 with AVX-512 IFMA */
 } isomt_backend;
 
 typedef enum isomt_formula {
@@ -283,9 +284,44 @@ typedef struct isomt_counts {
 } isomt_counts;
 
 /* While counting, calls run on one thread and on the plan with the fewest products, which is the
- * same on every machine. Turning it on or off zeroes the counts. */
+ * same on every machine; lanes have other plans, so `ifma` gives way to the next back end. Turning
+ * it on or off zeroes the counts. */
 isomt_status isomt_context_set_counting(isomt_context *context, int on);
 isomt_status isomt_context_counts(const isomt_context *context, isomt_counts *counts);
+
+/* The values that the back end's arithmetic works on at once. */
+unsigned isomt_context_lanes(const isomt_context *context);
+
+typedef enum isomt_kernel {
+    ISOMT_KERNEL_MUL = 0, /* these four work on all lanes */
+    ISOMT_KERNEL_SQR = 1,
+    ISOMT_KERNEL_ADD = 2,
+    ISOMT_KERNEL_DOT = 3, /* ISOMT_DOT_TERMS products with one reduction */
+    ISOMT_KERNEL_INV = 4, /* these two on one value */
+    ISOMT_KERNEL_LEGENDRE = 5
+} isomt_kernel;
+
+enum { ISOMT_DOT_TERMS = 8 };
+
+/* Runs a field kernel so many times, for the caller to time. */
+isomt_status isomt_field_repeat(isomt_context *context, isomt_kernel kernel, size_t repeats);
+
+typedef enum isomt_phase {
+    ISOMT_PHASE_XMUL = 0,
+    ISOMT_PHASE_KPS = 1,
+    ISOMT_PHASE_XISOG = 2,
+    ISOMT_PHASE_XEVAL = 3
+} isomt_phase;
+
+/* The lanes are needed / (lanes * issued) full. */
+typedef struct isomt_lane_use {
+    double issued; /* products on all lanes at once */
+    double needed; /* products that the same work takes on one lane */
+} isomt_lane_use;
+
+/* Counted from the plans of an action in which no kernel fails. */
+isomt_status isomt_csidh_lane_use(isomt_context *context, isomt_lane_use *use,
+                                  const isomt_keyspace *keyspace, isomt_phase phase);
 
 typedef struct isomt_machine {
     unsigned cpus, cores; /* that the calling thread may use */

@@ -1,20 +1,29 @@
 #include "cost_model.h"
 
+#include <math.h>
+
 static uint32_t floor_log2(uint32_t n) {
     return 31 - (uint32_t)__builtin_clz(n);
 }
 
-/* One xDBL or xADD. */
-static double wave(const kernel_costs *k) {
+/* One xDBL or xADD, on one lane. */
+static double curve_step(const kernel_costs *k) {
     return 4 * k->mul + 2 * k->sqr + 4 * k->add;
 }
 
+/* So many steps of KPS at once. */
+static double wave(const kernel_costs *k, uint32_t steps) {
+    return k->lanes == 1 ? curve_step(k) : k->wave[4 * steps > k->lanes] + k->wave_moves;
+}
+
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points) {
-    return points * prime->length * wave(&model->kernels);
+    const kernel_costs *k = &model->kernels;
+    return k->lanes == 1 ? points * prime->length * curve_step(k)
+                         : log2(prime->value) * k->wave[points > 1];
 }
 
 double cost_ladder_half(const cost_model *model, uint32_t bits) {
-    return bits * wave(&model->kernels);
+    return bits * curve_step(&model->kernels);
 }
 
 static double monomials(const kernel_costs *k, uint32_t degree) {
@@ -43,10 +52,12 @@ static double fill(cost_model *model, const isogeny_shape *shape, const shape_pa
 }
 
 double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece) {
-    uint32_t waves = 0, width = ceil_div(shape->lanes, 2);
-    for (uint32_t done = 0; done < piece->multiples.length; waves++)
-        done += program_wave(&piece->multiples, done, width);
-    return waves * wave(&model->kernels) + fill(model, shape, &piece->part);
+    double cost = fill(model, shape, &piece->part);
+    for (uint32_t done = 0, steps; done < piece->multiples.length; done += steps) {
+        steps = program_wave(&piece->multiples, done, ceil_div(shape->lanes, 2));
+        cost += wave(&model->kernels, steps);
+    }
+    return cost;
 }
 
 double estimate_kps(cost_model *model, const isogeny_shape *shape) {
@@ -61,7 +72,7 @@ double estimate_kps(cost_model *model, const isogeny_shape *shape) {
         uint32_t full = ceil_div(steps, shape->lanes / 2) + 2;
         waves = depth > full ? depth : full;
     }
-    return waves * wave(&model->kernels) + fill(model, shape, &whole);
+    return waves * wave(&model->kernels, steps / (waves + !waves)) + fill(model, shape, &whole);
 }
 
 /* A pass's running products: one multiplication for each factor but the first, then the fold. */

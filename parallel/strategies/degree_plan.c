@@ -5,12 +5,15 @@
 
 typedef struct shape_search {
     cost_model *model;
+    unsigned methods;
     uint32_t pushed;
     isogeny_shape best;
     double least;
 } shape_search;
 
 static void consider(shape_search *s, resultant_method method, uint32_t blocks, uint32_t size) {
+    if (!(s->methods >> method & 1))
+        return;
     isogeny_shape shape = s->best;
     shape.method = method;
     shape.blocks = blocks;
@@ -26,20 +29,23 @@ static void consider(shape_search *s, resultant_method method, uint32_t blocks, 
     }
 }
 
-isogeny_shape choose_shape(cost_model *model, isogeny_formula formula, uint32_t degree,
-                           uint32_t pushed) {
+unsigned methods_of(isogeny_formula formula) {
+    return formula == FORMULA_VELU        ? 1U << RESULTANT_NONE
+           : formula == FORMULA_SQRT_VELU ? 1U << RESULTANT_TREE
+                                          : ~0U;
+}
+
+isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed) {
     enum { LARGEST_MATRIX_BLOCK = 32 };
     const uint32_t lanes = model->kernels.lanes;
     shape_search s = {
         .model = model,
+        .methods = methods,
         .pushed = pushed,
         .best = {.degree = degree, .karatsuba_from = model->karatsuba_from, .lanes = lanes},
         .least = INFINITY,
     };
-    if (formula != FORMULA_SQRT_VELU || degree < 5)
-        consider(&s, RESULTANT_NONE, 0, 0);
-    if (formula == FORMULA_VELU)
-        return s.best;
+    consider(&s, RESULTANT_NONE, 0, 0);
 
     /* J is never much longer than I, since each pushed point pays for J again. */
     const uint32_t longest = (uint32_t)(0.7 * sqrt(degree)) + lanes;
@@ -48,7 +54,7 @@ isogeny_shape choose_shape(cost_model *model, isogeny_formula formula, uint32_t 
             if (b % blocks == 0)
                 consider(&s, RESULTANT_TREE, blocks, b / blocks);
         for (uint32_t size = 1; size <= b && size <= LARGEST_MATRIX_BLOCK; size++)
-            if (formula == FORMULA_HYBRID && b % size == 0)
+            if (b % size == 0)
                 consider(&s, RESULTANT_MATRIX, b / size, size);
     }
     return s.best;
@@ -98,7 +104,7 @@ static bool cut_kps(degree_plan *plan, effort *total, walk_setting *setting, uin
     const shape_part whole = shape_piece(shape, 0, 1);
     shape_part part[MAX_CUTS];
     uint32_t count = 0;
-    size_t size = parts * (sizeof *plan->pieces + sizeof *plan->piece_costs);
+    size_t size = parts * sizeof *plan->pieces;
     for (uint32_t i = 0; i < parts; i++) {
         shape_part *p = &part[count];
         *p = shape_piece(shape, i, parts);
@@ -109,14 +115,12 @@ static bool cut_kps(degree_plan *plan, effort *total, walk_setting *setting, uin
     plan->pieces = scratch ? malloc(size) : NULL;
     if (plan->pieces) {
         plan->piece_count = count;
-        plan->piece_costs = (float *)(plan->pieces + count);
-        char *storage = (char *)(plan->piece_costs + count);
+        char *storage = (char *)(plan->pieces + count);
         *total = (effort){0};
         for (uint32_t i = 0; i < count; i++) {
             piece_init(&plan->pieces[i], shape, &part[i], storage, scratch);
             storage += piece_storage_size(shape, &part[i]);
-            plan->piece_costs[i] = (float)cost_kps(&setting->model, shape, &plan->pieces[i]);
-            add_task(total, setting, plan->piece_costs[i]);
+            add_task(total, setting, cost_kps(&setting->model, shape, &plan->pieces[i]));
         }
         *total = joined(*total, setting, count, 0);
     }
@@ -128,17 +132,18 @@ static bool plan_kps(degree_plan *plan, effort *best, walk_setting *setting) {
     if (!cut_kps(plan, best, setting, 1))
         return false;
     for (uint32_t parts = 2; parts <= most_cuts(setting); parts = next_count(parts)) {
-        degree_plan other = *plan;
+        degree_plan other = {.shape = plan->shape};
         effort e;
         if (!cut_kps(&other, &e, setting, parts))
             return false;
         if (duration(setting, e, 0) < duration(setting, *best, 0)) {
-            degree_plan_free(plan);
-            *plan = other;
+            kernel_piece *worse = plan->pieces;
+            plan->pieces = other.pieces;
+            plan->piece_count = other.piece_count;
+            other.pieces = worse;
             *best = e;
-        } else {
-            degree_plan_free(&other);
         }
+        degree_plan_free(&other);
     }
     return true;
 }
@@ -210,11 +215,15 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
 }
 
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
-    /* Good strategies keep about two nodes stored. */
-    const uint32_t pushed = 2 * setting->points + setting->passengers;
+    /* Good strategies keep about two nodes stored. Lanes must suit a pass of one node, or with
+     * several workers, of the one point that the next step waits for. */
+    const uint32_t stored = setting->model.kernels.lanes == 1 ? 2 * setting->points
+                            : setting->workers == 1           ? setting->points
+                                                              : 1;
+    const uint32_t pushed = stored + setting->passengers;
     *plan = (degree_plan){
         .chain = chain,
-        .shape = choose_shape(&setting->model, setting->formula, chain->value, pushed),
+        .shape = choose_shape(&setting->model, methods_of(setting->formula), chain->value, pushed),
     };
     effort kps;
     if (!plan_kps(plan, &kps, setting))

@@ -38,7 +38,6 @@ typedef struct degree_plan {
     isogeny_shape shape;
     uint32_t piece_count;
     kernel_piece *pieces;
-    float *piece_costs;
     cut codomain;
     cut urgent, patient; /* for the node that the next step needs, and for the others */
     step_cost cost;
@@ -46,9 +45,12 @@ typedef struct degree_plan {
 
 enum { MAX_CUTS = 64 };
 
-/* The shape with the least work under a formula, if `pushed` points go through it. */
-isogeny_shape choose_shape(cost_model *model, isogeny_formula formula, uint32_t degree,
-                           uint32_t pushed);
+/* A bit for each resultant_method that a formula allows. */
+unsigned methods_of(isogeny_formula formula);
+
+/* The shape with the least work among those methods, if `pushed` points go through it. Degree 3
+ * always takes Velu's. */
+isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed);
 
 /* `chain`, of an odd prime, must outlive the plan. Returns false if memory runs out; the plan must
  * be freed even then. */

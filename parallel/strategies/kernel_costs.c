@@ -13,6 +13,9 @@ static kernel_costs scaled(kernel_costs costs, double width) {
     costs.sqr *= width * width;
     costs.term *= width * width;
     costs.reduce *= width * width;
+    costs.wave[0] *= width * width;
+    costs.wave[1] *= width * width;
+    costs.wave_moves *= width;
     costs.add *= width;
     costs.move *= width;
     costs.task = TASK_NS;
@@ -28,4 +31,19 @@ kernel_costs costs_of_portable(size_t limbs) {
 kernel_costs costs_of_adx(size_t limbs) {
     kernel_costs costs = {.mul = 44, .sqr = 41, .add = 4.4, .term = 23, .reduce = 30, .lanes = 1};
     return scaled(costs, (double)limbs / 8);
+}
+
+kernel_costs costs_of_ifma(size_t limbs, bool split) {
+    kernel_costs costs = {
+        .mul = 68,
+        .sqr = 64,
+        .add = 10,
+        .term = 31,
+        .reduce = 44,
+        .move = 15,
+        .lanes = 8,
+        .wave = {split ? 220 : 275, 275},
+        .wave_moves = 90,
+    };
+    return scaled(costs, (double)limbs / 10);
 }

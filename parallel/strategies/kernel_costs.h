@@ -2,6 +2,7 @@
 #ifndef ISOMT_KERNEL_COSTS_H
 #define ISOMT_KERNEL_COSTS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* In nanoseconds, for one element of the wide table. */
@@ -12,6 +13,9 @@ typedef struct kernel_costs {
     double task;         /* claiming and finishing a task */
     double handover;     /* more, if its inputs were written by another worker */
     unsigned lanes;
+    /* With lanes, a wave of doublings and additions: for up to lanes / 4 points, then for more. */
+    double wave[2];
+    double wave_moves; /* what KPS adds to each, to gather its points */
 } kernel_costs;
 
 /* Every product costs 1, and all else nothing: the measure of the papers' tables. */
@@ -19,5 +23,8 @@ kernel_costs costs_of_products(void);
 
 kernel_costs costs_of_portable(size_t limbs);
 kernel_costs costs_of_adx(size_t limbs);
+
+/* In 52-bit limbs, with or without a split table. */
+kernel_costs costs_of_ifma(size_t limbs, bool split);
 
 #endif

@@ -6,7 +6,7 @@ namespace {
 
 using Configuration = std::tuple<isomt_backend, isomt_formula, isomt_strategy, unsigned>;
 
-const char *const backends[] = {"auto", "portable", "adx"};
+const char *const backends[] = {"auto", "portable", "adx", "ifma"};
 
 std::string nameOf(const testing::TestParamInfo<Configuration> &info) {
     const char *const formulas[] = {"hvelu", "tvelu", "svelu"};
@@ -66,7 +66,7 @@ protected:
 
 INSTANTIATE_TEST_SUITE_P(
     , Vectors,
-    testing::Combine(testing::Values(ISOMT_BACKEND_PORTABLE, ISOMT_BACKEND_ADX),
+    testing::Combine(testing::Values(ISOMT_BACKEND_PORTABLE, ISOMT_BACKEND_ADX, ISOMT_BACKEND_IFMA),
                      testing::Values(ISOMT_FORMULA_HVELU, ISOMT_FORMULA_TVELU, ISOMT_FORMULA_SVELU),
                      testing::Values(ISOMT_STRATEGY_OPTIMAL, ISOMT_STRATEGY_PARALLEL,
                                      ISOMT_STRATEGY_MULTIPLICATIVE),

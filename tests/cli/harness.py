@@ -34,6 +34,8 @@ def secret_line(keyspace, exponents):
 
 
 class ProgramTest(unittest.TestCase):
+    launcher = ()
+
     def setUp(self):
         directory = tempfile.TemporaryDirectory()
         self.addCleanup(directory.cleanup)
@@ -42,7 +44,7 @@ class ProgramTest(unittest.TestCase):
     def call(self, *words, stdin="", env=None, **options):
         environment = {name: value for name, value in os.environ.items() if name != "HOME"}
         return subprocess.run(
-            [PROGRAM, *map(str, words)],
+            [*self.launcher, PROGRAM, *map(str, words)],
             input=stdin,
             cwd=self.directory,
             env=environment | (env or {}),

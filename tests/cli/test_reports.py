@@ -45,6 +45,19 @@ class Reports(ProgramTest):
         only = self.report("bench", "--runs", 1, "--only", "exchange")
         self.assertEqual(list(only["operations"]), ["exchange"])
 
+    def test_bench_field_shows_each_kernel_and_how_full_the_lanes_are(self):
+        for backend in self.report("topology")["backends"]:
+            words = "bench", "--only", "field", "--runs", 1, "--backend", backend
+            field = self.report(*words)["operations"]["field"]
+            self.assertEqual(field["kernels"]["mul"]["lanes"], 8 if backend == "ifma" else 1)
+            self.assertEqual(list(field["lane_use"]), ["xmul", "kps", "xisog", "xeval"])
+            for phase in field["lane_use"].values():
+                self.assertTrue(
+                    0.3 < phase["fill"] < 1 if backend == "ifma" else phase["fill"] == 1
+                )
+        self.assertRegex(self.output(*words), r"(?s)dot_term.*xeval .*%")
+        self.assertEqual(self.report("count", "--only", "field")["operations"]["field"]["mul"], 1)
+
     def test_counts_are_the_same_on_any_back_end_and_thread_count(self):
         counts = self.report("count", "--runs", 2)["operations"]
         other = self.report("count", "--runs", 2, "--backend", "portable", "-t", 3)["operations"]

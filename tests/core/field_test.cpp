@@ -26,11 +26,14 @@ std::vector<Int> primesFor(backend which) {
                             power(1279) - 1,
                             power(2047) - 85,
                             power(3217) - 1,
-                            power(4095) - 1615};
+                            power(4095) - 1615,
+                            power(4096) - 2549};
     std::vector<Int> primes;
     for (const Int &p : all) {
         EXPECT_NE(mpz_probab_prime_p(p.get_mpz_t(), 1), 0) << p;
-        if (backend_fits(which, toLimbs(p).data(), MAX_LIMBS))
+        // Lanes in plain C are slow, and lanes_test.cpp has their larger widths.
+        if (backend_fits(which, toLimbs(p).data(), MAX_LIMBS) &&
+            (which != BACKEND_PLAIN_LANES || p < power(62) || p == csidh512Prime()))
             primes.push_back(p);
     }
     return primes;

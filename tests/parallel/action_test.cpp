@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "vectors.h"
 
 namespace {
 
@@ -86,6 +87,17 @@ TEST_P(Action, AgreesWithTheOracleOnEveryKeyInEveryConfiguration) {
 TEST_P(Action, ClearsACofactorThatSharesADegree) {
     expectEveryKey(ToySet({3, 5, 7}, {2, 1, 1}, 4, {3}), {0},
                    {GetParam(), FORMULA_HYBRID, STRATEGY_PARALLEL, 2, nullptr});
+}
+
+TEST(PlainLanes, PassAKnownAnswerInEachStyle) {
+    const std::vector<ActionVector> vectors = actionVectors();
+    for (unsigned workers : {1, 2, 3}) {
+        const ActionVector &v = vectors.at(6 * workers - 1);
+        TestGroup group(*builtin_params[0],
+                        {BACKEND_PLAIN_LANES, FORMULA_HYBRID, STRATEGY_PARALLEL, workers, nullptr});
+        EXPECT_EQ(group.validate(v.in), CURVE_VALID);
+        EXPECT_EQ(group.act(*keyspaceNamed(v.keyspace), v.exponents, v.in), v.out) << v.keyspace;
+    }
 }
 
 TEST_P(Action, LeavesItsWorkingMemoryWiped) {

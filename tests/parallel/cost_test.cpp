@@ -1,9 +1,11 @@
+#include <utility>
+
 #include "isogeny_run.h"
 
 namespace {
 
 // Weights far apart, so that a wrong count of one operation cannot hide behind another.
-const kernel_costs weights = {1e6, 1e3, 1, 1e9, 1e12, 0, 0, 0, 1};
+const kernel_costs weights = {1e6, 1e3, 1, 1e9, 1e12, 0, 0, 0, 1, {0, 0}, 0};
 
 double takeCost(field_tally &t) {
     const auto real = [](uint64_t count) { return static_cast<double>(count); };
@@ -53,16 +55,63 @@ TEST(CostModel, MatchesTheCountingTableExactly) {
     }
 }
 
+// Counts the wide table's products while the kernels really run.
+double wideProducts;
+field plainWide;
+
+TEST(CostModel, CountsTheProductsOfLanesExactly) {
+    TestField K(419, BACKEND_PLAIN_LANES);
+    field &W = K.owner->lanes.wide;
+    plainWide = W;
+    W.mul = [](const field *F, fe *r, const fe *a, const fe *b) {
+        wideProducts++, plainWide.mul(F, r, a, b);
+    };
+    W.mul_raw = [](const field *F, fe *r, const fe *a, const fe *b) {
+        wideProducts++, plainWide.mul_raw(F, r, a, b);
+    };
+    W.sqr = [](const field *F, fe *r, const fe *a) { wideProducts++, plainWide.sqr(F, r, a); };
+    static auto *shortDot = K.owner->lanes.short_dot;
+    K.owner->lanes.short_dot = [](const field *F, fe *r, const fe *a, ptrdiff_t aStep, const fe *b,
+                                  ptrdiff_t bStep, size_t terms, bool oneLane) {
+        wideProducts += static_cast<double>(terms);
+        shortDot(F, r, a, aStep, b, bStep, terms, oneLane);
+    };
+    cost_model model{};
+    model.kernels = {1, 1, 0, 1, 0, 0, 0, 0, MAX_LANES, {3, 3}, 0};
+    model.karatsuba_from = 3;
+    for (const isogeny_shape &shape : everyShape(587, MAX_LANES, 17, 3)) {
+        const size_t count = 1 + shape.blocks % 9, w = K.F->words;
+        const std::vector<point *> points(count, K.pointAt(5)), pairs(count, K.room(2 * w));
+        const TestPiece piece(shape, 0, 1);
+        const kernel_table table =
+            kernel_table_at(K.F, &shape, K.room(kernel_table_words(K.F, &shape)));
+        const arena scratch = K.scratch(kps_scratch_words(K.F, &shape, &piece.piece) +
+                                        resultant_scratch_words(K.F, &shape));
+        const shape_part *whole = &piece.piece.part;
+        wideProducts = 0;
+        kps(&table, &piece.piece, points[0], points[0], scratch);
+        ASSERT_EQ(std::exchange(wideProducts, 0), cost_kps(&model, &shape, &piece.piece));
+        resultant_codomain(&table, pairs[0], {0, 2}, whole, scratch);
+        ASSERT_EQ(std::exchange(wideProducts, 0),
+                  cost_resultant_codomain(&model, &shape, 2, whole));
+        resultant_points(&table, pairs.data(), points.data(), count, whole, scratch);
+        ASSERT_EQ(wideProducts,
+                  cost_resultant_points(&model, &shape, static_cast<uint32_t>(count), whole))
+            << describe(shape);
+        K.release();
+    }
+}
+
 TEST(Formulas, ChooseTheMethodsThatTheyName) {
     cost_model model;
     cost_model_init(&model, costs_of_products());
     EXPECT_EQ(model.karatsuba_from, 2U);
-    EXPECT_EQ(choose_shape(&model, FORMULA_VELU, 587, 2).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 3, 2).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 5, 2).method, RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, FORMULA_SQRT_VELU, 587, 2).method, RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, FORMULA_HYBRID, 7, 2).method, RESULTANT_NONE);
-    EXPECT_NE(choose_shape(&model, FORMULA_HYBRID, 587, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_VELU), 587, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 3, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 5, 2).method, RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 587, 2).method, RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_HYBRID), 7, 2).method, RESULTANT_NONE);
+    EXPECT_NE(choose_shape(&model, methods_of(FORMULA_HYBRID), 587, 2).method, RESULTANT_NONE);
 }
 
 } // namespace

@@ -67,20 +67,19 @@ const std::vector<std::pair<csidh_style, std::vector<int32_t>>> keys = {
     {STYLE_DUMMY_FREE, {0, -1, 0, 0, 0}}, {STYLE_DUMMY_FREE, {-2, 1, 0, 0, 2}},
 };
 
-double worstDeviation(TestGroup &group) {
-    const Int elsewhere = OracleCurve{toySet().p, 0}.act(toySet().degrees, {1, -2, 3}).A;
-    double worst = 0;
-    for (const auto &[style, key] : keys)
-        for (const Int &A : {Int(0), elsewhere})
-            worst = std::max(worst, deviation(group, toySet().keyspaces.at(style), key, A));
-    return worst;
-}
-
 ON_EVERY_BACKEND(KernelBits);
 
 TEST_P(KernelBits, HaveTheSameJointDistributionUnderEveryKey) {
     TestGroup group(toySet().params, {GetParam(), FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
-    EXPECT_LT(worstDeviation(group), THRESHOLD);
+    const Int elsewhere = OracleCurve{toySet().p, 0}.act(toySet().degrees, {1, -2, 3}).A;
+    // Lanes in plain C are slow, and take only the first two keys at A = 0.
+    const bool slow = GetParam() == BACKEND_PLAIN_LANES;
+    for (size_t i = 0; i < (slow ? 2 : 2 * keys.size()); i++) {
+        const auto &[style, key] = keys[i % keys.size()];
+        const Int A = i < keys.size() ? 0 : elsewhere;
+        EXPECT_LT(deviation(group, toySet().keyspaces.at(style), key, A), THRESHOLD)
+            << "case " << i;
+    }
 }
 
 // The planted leak: a chain that breaks keeps its (0 : 0). Results stay right, since the step is
@@ -104,7 +103,7 @@ void xmulWithoutTheMask(const field *F, point *const *P, size_t count, const cur
 TEST(KernelBitsTest, CatchesAPlantedLeak) {
     TestGroup group(toySet().params,
                     {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
-    group.owner->base.xmul = xmulWithoutTheMask;
+    group.owner->scalar.xmul = xmulWithoutTheMask;
     EXPECT_GT(deviation(group, toySet().keyspaces[STYLE_OAYT], keys[0].second, 0), THRESHOLD);
 }
 

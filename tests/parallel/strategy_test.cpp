@@ -72,11 +72,11 @@ TEST(MultiplicativeStrategy, SplitsOffOneStepAtATime) {
 class FirstRound {
 public:
     FirstRound(csidh_style style, strategy_kind strategy, unsigned workers,
-               isogeny_formula formula = FORMULA_HYBRID)
+               isogeny_formula formula = FORMULA_HYBRID, kernel_costs costs = costs_of_adx(8))
         : owner(
               makeEngine(csidh512Prime(), {BACKEND_PORTABLE, formula, strategy, workers, nullptr})),
           chains(74) {
-        owner->costs = costs_of_adx(8);
+        owner->costs = costs;
         for (size_t i = 0; i < chains.size(); i++)
             multiplier_init(&chains[i], builtin_params[0]->factors[i]);
         planner.reset(csidh_planner_create(owner.get(), builtin_params[0], chains.data(), style));
@@ -116,6 +116,22 @@ TEST(ParallelPlanner, GivesResultantsAndEvaluationsTasksOfTheirOwn) {
         EXPECT_GE(round.tasks(TASK_CODOMAIN_RESULTANT, 70), 2);
         EXPECT_GE(round.tasks(TASK_XEVAL, 70), 2);
     }
+}
+
+TEST(ParallelPlanner, PushesMorePointsWhereThereAreLanesAndStillGainsFromThreads) {
+    const auto pushed = [](const FirstRound &round) {
+        uint32_t points = 0;
+        for (uint32_t i = 0; i < round.plan->order.count; i++)
+            if (round.plan->tasks[i].kind == TASK_XEVAL)
+                points += span_size(round.plan->tasks[i].range);
+        return points;
+    };
+    const kernel_costs lanes = costs_of_ifma(10, true);
+    const FirstRound alone(STYLE_OAYT, STRATEGY_OPTIMAL, 1, FORMULA_HYBRID, lanes);
+    EXPECT_GT(pushed(alone), pushed(FirstRound(STYLE_OAYT, STRATEGY_OPTIMAL, 1)));
+    EXPECT_GT(alone.time() /
+                  FirstRound(STYLE_OAYT, STRATEGY_PARALLEL, 2, FORMULA_HYBRID, lanes).time(),
+              1.4);
 }
 
 TEST(PlanCache, KeepsRecentPlansAndSurvivesMoreThanItHolds) {

@@ -16,7 +16,7 @@ Int csidh512Prime() {
     return fromLimbs(builtin_params[0]->p, builtin_params[0]->limbs);
 }
 
-static const char *const backendNames[] = {"portable", "adx"};
+static const char *const backendNames[] = {"portable", "adx", "ifma", "plain_lanes"};
 
 void OnBackend::SetUp() {
     if (!backend_runs_here(GetParam()))
@@ -28,7 +28,7 @@ std::string backendName(const testing::TestParamInfo<backend> &info) {
 }
 
 std::vector<backend> everyBackend() {
-    return {BACKEND_PORTABLE, BACKEND_ADX};
+    return {BACKEND_PORTABLE, BACKEND_ADX, BACKEND_IFMA, BACKEND_PLAIN_LANES};
 }
 
 Engine makeEngine(const Int &p, engine_options options) {

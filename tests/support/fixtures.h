@@ -26,7 +26,7 @@ protected:
 
 std::string backendName(const testing::TestParamInfo<backend> &info);
 #define ON_EVERY_BACKEND(suite)                                                                    \
-    using suite = OnBackend;                                                                       \
+    typedef OnBackend suite;                                                                       \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(everyBackend()), backendName)
 std::vector<backend> everyBackend();
 

@@ -1,0 +1,34 @@
+/* The measurements of a back end. */
+#include "probes.h"
+#include "context.h"
+
+_Static_assert((int)ISOMT_KERNEL_LEGENDRE == (int)KERNEL_LEGENDRE, "one order");
+_Static_assert((int)ISOMT_DOT_TERMS == (int)PROBE_DOT_TERMS, "one length");
+_Static_assert((int)ISOMT_PHASE_XEVAL == (int)PHASE_XEVAL, "one order");
+
+unsigned isomt_context_lanes(const isomt_context *context) {
+    return isomt_context_backend(context) == ISOMT_BACKEND_IFMA ? MAX_LANES : 1;
+}
+
+isomt_status isomt_field_repeat(isomt_context *context, isomt_kernel kernel, size_t repeats) {
+    if (!context || (unsigned)kernel > ISOMT_KERNEL_LEGENDRE)
+        return ISOMT_ERROR_ARGUMENT;
+    isomt_status status = context_prepare(context);
+    if (status == ISOMT_OK && !probe_kernel(context->e, (field_kernel)kernel, repeats))
+        return ISOMT_ERROR_MEMORY;
+    return status;
+}
+
+isomt_status isomt_csidh_lane_use(isomt_context *context, isomt_lane_use *use,
+                                  const isomt_keyspace *keyspace, isomt_phase phase) {
+    lane_use phases[PHASES] = {{0}};
+    isomt_status status = !context || !use || !keyspace || (unsigned)phase >= PHASES
+                              ? ISOMT_ERROR_ARGUMENT
+                          : keyspace->params != context->params ? ISOMT_ERROR_OTHER_PARAMS
+                                                                : context_prepare(context);
+    if (status == ISOMT_OK)
+        status = status_of_engine(csidh_lane_use(context->group, phases, keyspace));
+    if (status == ISOMT_OK)
+        *use = (isomt_lane_use){phases[phase].issued, phases[phase].needed};
+    return zero_on_failure(status, use, sizeof *use);
+}

@@ -1,0 +1,78 @@
+#include "field_bench.h"
+
+#include <stdlib.h>
+
+#include "fail.h"
+#include "report.h"
+
+static const struct kernel {
+    const char *name;
+    isomt_kernel id;
+    unsigned repeats, terms;
+    bool in_lanes;
+} kernels[] = {
+    {"mul", ISOMT_KERNEL_MUL, 4096, 1, true},
+    {"sqr", ISOMT_KERNEL_SQR, 4096, 1, true},
+    {"dot_term", ISOMT_KERNEL_DOT, 1024, ISOMT_DOT_TERMS, true},
+    {"add", ISOMT_KERNEL_ADD, 16384, 1, true},
+    {"inv", ISOMT_KERNEL_INV, 32, 1, false},
+    {"legendre", ISOMT_KERNEL_LEGENDRE, 32, 1, false},
+};
+
+static unsigned lanes_of(const trial *t, const struct kernel *k) {
+    return k->in_lanes ? isomt_context_lanes(t->context) : 1;
+}
+
+static void run_kernel(trial *t, const struct kernel *k) {
+    check(isomt_field_repeat(t->context, k->id, 1), NULL); /* makes the tables */
+    trial_start(t);
+    check(isomt_field_repeat(t->context, k->id, k->repeats), NULL);
+    trial_stop(t);
+    t->repeats = (double)k->repeats * k->terms * lanes_of(t, k);
+}
+
+void run_field(trial *t) {
+    run_kernel(t, &kernels[0]);
+}
+
+static json_t *report_kernels(trial *t, size_t runs) {
+    json_t *all = json_object();
+    double *ns = allocate(runs, sizeof *ns);
+    report_text(t->s, "%-12s%8s%14s%14s\n", "kernel", "lanes", "ns per call", "ns per lane");
+    for (const struct kernel *k = kernels; k < kernels + sizeof kernels / sizeof *k; k++) {
+        for (size_t run = 0; run < runs; run++) {
+            run_kernel(t, k);
+            ns[run] = 1e6 * t->ms / t->repeats;
+        }
+        const double median = quantile(ns, runs, 0.5);
+        const unsigned lanes = lanes_of(t, k);
+        report_text(t->s, "%-12s%8u%14.1f%14.2f\n", k->name, lanes, median * lanes, median);
+        put(all, k->name, json_pack("{si sf}", "lanes", (int)lanes, "ns_per_lane", median));
+    }
+    free(ns);
+    return all;
+}
+
+static json_t *report_lanes(const trial *t) {
+    static const char *const phases[] = {"xmul", "kps", "xisog", "xeval"};
+    json_t *all = json_object();
+    report_text(t->s,
+                "\nProducts in an action, counted from its plans, if no kernel fails:\n"
+                "%-12s%12s%14s%8s\n",
+                "phase", "in all lanes", "on one lane", "full");
+    for (isomt_phase phase = ISOMT_PHASE_XMUL; phase <= ISOMT_PHASE_XEVAL; phase++) {
+        isomt_lane_use use;
+        check(isomt_csidh_lane_use(t->context, &use, t->s->keyspace, phase), NULL);
+        const double fill = use.needed / (use.issued * isomt_context_lanes(t->context));
+        report_text(t->s, "%-12s%12.0f%14.0f%7.0f%%\n", phases[phase], use.issued, use.needed,
+                    100 * fill);
+        put(all, phases[phase],
+            json_pack("{sf sf sf}", "issued", use.issued, "needed", use.needed, "fill", fill));
+    }
+    return all;
+}
+
+void report_field(trial *t, json_t *result, size_t runs) {
+    put(result, "kernels", report_kernels(t, runs));
+    put(result, "lane_use", report_lanes(t));
+}

@@ -1,0 +1,163 @@
+#include "field_lanes.h"
+
+#include "field_scalar.h"
+#include "lane_curve.h"
+#include "lanes.h"
+
+enum { ONE, R_SQUARED, WIDE_WORDS = MAX_LANES * MAX_ELEMENT_WORDS };
+
+/* Between limbs of two sizes. */
+static void change_radix(limb *r, size_t n, unsigned bits, const limb *a, size_t a_limbs,
+                         unsigned a_bits) {
+    double_limb window = 0;
+    unsigned filled = 0;
+    for (size_t i = 0, next = 0; i < n; i++, filled -= bits) {
+        for (; filled < bits; filled += a_bits)
+            window |= (double_limb)(next < a_limbs ? a[next++] : 0) << filled;
+        r[i] = (limb)(window & (((double_limb)1 << bits) - 1));
+        window >>= bits;
+    }
+}
+
+static void to_radix_52(const field *F, fe *r, const limb *integer) {
+    change_radix(r, F->words, RADIX_BITS, integer, F->mod.limbs, LIMB_BITS);
+}
+
+/* Longer dot products are sums of short ones. */
+static void any_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                    ptrdiff_t b_step, size_t n, bool one_lane) {
+    const lane_field *L = (const lane_field *)W;
+    if (n <= L->dot_limit) {
+        L->short_dot(W, r, a, a_step, b, b_step, n, one_lane);
+        return;
+    }
+    _Alignas(64) limb sum[WIDE_WORDS], part[WIDE_WORDS];
+    fe_zero(W, sum, 1);
+    for (size_t done = 0; done < n; done += L->dot_limit) {
+        L->short_dot(W, part, a + (ptrdiff_t)done * a_step, a_step, b + (ptrdiff_t)done * b_step,
+                     b_step, n - done < L->dot_limit ? n - done : L->dot_limit, one_lane);
+        fe_add(W, sum, sum, part);
+    }
+    fe_copy(W, r, sum, 1);
+}
+
+static void wide_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                     ptrdiff_t b_step, size_t n) {
+    any_dot(W, r, a, a_step, b, b_step, n, false);
+}
+
+static void wide_dot_lane(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                          ptrdiff_t b_step, size_t n, unsigned lane) {
+    any_dot(W, r, a, a_step, b + lane, b_step, n, true);
+}
+
+/* Single values are rare, a few dozen in a round, and simply borrow the wide kernels. */
+static void through_lanes(const field *F, field_binary *kernel, fe *r, size_t results, const fe *a,
+                          const fe *b) {
+    const field *W = F->wide;
+    _Alignas(64) limb x[WIDE_WORDS], y[WIDE_WORDS], out[2 * WIDE_WORDS];
+    kernel(W, out, lanes_broadcast(W, x, a), lanes_broadcast(W, y, b));
+    for (size_t i = 0; i < results; i++, r += F->words)
+        W->scatter(W, &r, out + i * W->words, 1);
+}
+
+static void mul(const field *F, fe *r, const fe *a, const fe *b) {
+    through_lanes(F, F->wide->mul, r, 1, a, b);
+}
+
+static void sqr(const field *F, fe *r, const fe *a) {
+    mul(F, r, a, a);
+}
+
+static void add(const field *F, fe *r, const fe *a, const fe *b) {
+    through_lanes(F, F->wide->add, r, 1, a, b);
+}
+
+static void sub(const field *F, fe *r, const fe *a, const fe *b) {
+    through_lanes(F, F->wide->sub, r, 1, a, b);
+}
+
+static void hadamard(const field *F, fe *r, const fe *a, const fe *b) {
+    through_lanes(F, F->wide->hadamard, r, 2, a, b);
+}
+
+static void dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b, ptrdiff_t b_step,
+                size_t n) {
+    limb sum[MAX_ELEMENT_WORDS] = {0}, term[MAX_ELEMENT_WORDS];
+    for (ptrdiff_t k = 0; k < (ptrdiff_t)n; k++) {
+        mul(F, term, a + k * a_step, b + k * b_step);
+        add(F, sum, sum, term);
+    }
+    fe_copy(F, r, sum, 1);
+}
+
+static void load(const field *F, fe *r, const limb *integer) {
+    limb plain[MAX_ELEMENT_WORDS];
+    to_radix_52(F, plain, integer);
+    mul(F, r, plain, F->constants[R_SQUARED]);
+}
+
+static void store(const field *F, limb *integer, const fe *a) {
+    limb plain[MAX_ELEMENT_WORDS] = {1};
+    mul(F, plain, a, plain); /* at most p */
+    change_radix(integer, F->mod.limbs, LIMB_BITS, plain, F->words, RADIX_BITS);
+    limbs_reduce_once(integer, integer, F->mod.p, F->mod.limbs);
+}
+
+static ct_mask is_zero(const field *F, const fe *a) {
+    limb from_p = 0;
+    for (size_t j = 0; j < F->words; j++)
+        from_p |= a[j] ^ F->wide->constants[LANE_P][j];
+    return limbs_is_zero(a, F->words) | ct_is_zero(from_p);
+}
+
+/* The widths that have kernels: 5, 6, 8, then multiples of STRIP. */
+static size_t limbs_for(size_t bits) {
+    const size_t n = (bits + SPARE_BITS + RADIX_BITS - 1) / RADIX_BITS;
+    return n == 6 ? 6 : n == 7 || n == 8 ? 8 : (n + STRIP - 1) / STRIP * STRIP;
+}
+
+/* A column must stay below 2^64, with the reduction's share. The sum of tight products must stay
+ * below R p, to reduce to a tight value. */
+static size_t dot_limit_for(size_t bits, size_t n) {
+    const size_t spare = n * RADIX_BITS - bits - 2, by_columns = 2048 / n - 1;
+    return spare < 11 && ((size_t)1 << spare) < by_columns ? (size_t)1 << spare : by_columns;
+}
+
+static void init_single(field *F, const limb *p, size_t p_limbs) {
+    field_init_common(F, p, p_limbs, scalar_limbs_for(p, p_limbs));
+    F->words = limbs_for(F->mod.bits);
+    F->mul = mul, F->sqr = sqr, F->dot = dot;
+    F->add = add, F->sub = sub, F->hadamard = hadamard;
+    F->load = load, F->store = store, F->is_zero = is_zero;
+    F->xmul = xmul_in_lanes, F->multiples = multiples_in_lanes;
+    F->one = F->constants[ONE];
+    for (size_t power = 1; power <= 2; power++) {
+        limb integer[MAX_LIMBS];
+        modulus_power_of_two(&F->mod, integer, power * F->words * RADIX_BITS);
+        to_radix_52(F, F->constants[power == 1 ? ONE : R_SQUARED], integer);
+    }
+}
+
+void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels) {
+    field *F = &L->single, *W = &L->wide, *S = &L->split;
+    init_single(F, p, p_limbs);
+    const size_t n = F->words;
+    *W = (field){.mod = F->mod, .words = MAX_LANES * n, .lanes = MAX_LANES, .one = L->wide_one};
+    *S = (field){.mod = F->mod, .words = MAX_LANES * n / 2, .lanes = MAX_LANES / 2};
+    W->dot = wide_dot, W->dot_lane = wide_dot_lane;
+    L->dot_limit = dot_limit_for(F->mod.bits, n);
+    kernels(L);
+
+    limb twice_p[MAX_LIMBS];
+    limbs_add_masked(twice_p, F->mod.p, F->mod.p, CT_TRUE, F->mod.limbs);
+    to_radix_52(F, W->constants[LANE_P], F->mod.p);
+    to_radix_52(F, W->constants[LANE_TWICE_P], twice_p);
+    lanes_broadcast(W, L->wide_one, F->one);
+    F->wide = F->narrow = W;
+    if (lane_limbs_split(n)) {
+        F->narrow = S;
+        lanes_broadcast(S, S->constants[LANE_P], W->constants[LANE_P]);
+        lanes_broadcast(S, S->constants[LANE_TWICE_P], W->constants[LANE_TWICE_P]);
+    }
+}

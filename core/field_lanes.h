@@ -1,0 +1,39 @@
+/* Tables in 52-bit limbs, for AVX-512 IFMA. Values are in Montgomery form with R = 2^(52 n), and
+ * stay so whether they are single or in lanes: moving between the two changes no limb.
+ *
+ * A tight value is below 2p and a loose one below 4p; n leaves four spare bits, so that R >= 16p.
+ * Limbs are below 2^52, except in the results of `mul_raw`. */
+#ifndef ISOMT_FIELD_LANES_H
+#define ISOMT_FIELD_LANES_H
+
+#include "field.h"
+
+enum { RADIX_BITS = 52, SPARE_BITS = 4, STRIP = 5 };
+#define RADIX_MASK (((limb)1 << RADIX_BITS) - 1)
+
+enum { LANE_P, LANE_TWICE_P }; /* the constants of the wide and split tables */
+
+typedef struct lane_field {
+    field wide; /* first, so that its kernels find the rest */
+    field single, split;
+    /* A dot product of at most dot_limit terms. With `one_lane`, b points at a lane. */
+    void (*short_dot)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                      ptrdiff_t b_step, size_t terms, bool one_lane);
+    size_t dot_limit;
+    __attribute__((aligned(64))) limb wide_one[MAX_LANES * MAX_ELEMENT_WORDS];
+} lane_field;
+
+/* Each fills in the kernels of the wide and split tables. The first needs AVX-512 IFMA. */
+typedef void lane_kernels(lane_field *L);
+lane_kernels lane_kernels_ifma, lane_kernels_plain;
+
+/* Builds the tables for any odd prime of up to 4096 bits. L->single is the one to use. */
+void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels);
+
+/* Whether a width has a split table. Shorter products wait on the reduction and gain nothing, and
+ * longer ones would not fit the registers. */
+static inline bool lane_limbs_split(size_t n) {
+    return n == 10 || n == 20;
+}
+
+#endif

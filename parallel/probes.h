@@ -1,0 +1,34 @@
+/* What benchmarks ask about a back end: its kernels on their own, and how plans fill its lanes. */
+#ifndef ISOMT_PROBES_H
+#define ISOMT_PROBES_H
+
+#include "engine.h"
+#include "walk_plan.h"
+
+typedef enum field_kernel {
+    KERNEL_MUL,
+    KERNEL_SQR,
+    KERNEL_ADD,
+    KERNEL_DOT, /* of PROBE_DOT_TERMS terms */
+    KERNEL_INV,
+    KERNEL_LEGENDRE,
+} field_kernel;
+
+enum { PROBE_DOT_TERMS = 8 };
+
+/* Runs a kernel on all lanes, or the last two on one value, in two independent chains. Returns
+ * false if memory runs out. */
+bool probe_kernel(engine *e, field_kernel kernel, size_t repeats);
+
+typedef enum walk_phase { PHASE_XMUL, PHASE_KPS, PHASE_XISOG, PHASE_XEVAL, PHASES } walk_phase;
+
+typedef struct lane_use {
+    double issued; /* products of the wide table; one of the split table counts as half */
+    double needed; /* products that the same tasks take on one lane */
+} lane_use;
+
+/* Adds a plan's products, as the cost model counts them, to each phase. Returns false if memory
+ * runs out. */
+bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan);
+
+#endif

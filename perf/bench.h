@@ -1,0 +1,75 @@
+// What the kernel benchmarks share. Kernels take constant time, so any elements will do.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+extern "C" {
+#include "curve.h"
+#include "isogeny.h"
+#include "lanes.h"
+#include "params.h"
+#include "probes.h"
+}
+
+// A field of an odd modulus that is CSIDH-512's prime, cut or repeated to the given size.
+class Bench {
+public:
+    Bench(backend which, size_t bits) : owner(nullptr, engine_destroy) {
+        const std::vector<limb> p = modulusOf(bits);
+        owner.reset(engine_create(p.data(), p.size(),
+                                  {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr}));
+        F = owner->F;
+    }
+
+    static std::vector<limb> modulusOf(size_t bits) {
+        std::vector<limb> p(bits / LIMB_BITS);
+        for (size_t i = 0; i < p.size(); i++)
+            p[i] = builtin_params[0]->p[i % builtin_params[0]->limbs];
+        p.back() = builtin_params[0]->p[builtin_params[0]->limbs - 1];
+        return p;
+    }
+
+    arena scratch(size_t words) {
+        words = arena_round(words + 1);
+        blocks.emplace_back(static_cast<limb *>(aligned_alloc(64, words * sizeof(limb))), free);
+        std::memset(blocks.back().get(), 0, words * sizeof(limb));
+        return {blocks.back().get(), blocks.back().get() + words};
+    }
+
+    point *pair() {
+        return scratch(2 * F->words).next;
+    }
+
+    std::unique_ptr<engine, void (*)(engine *)> owner;
+    const field *F;
+
+private:
+    std::vector<std::unique_ptr<limb, void (*)(void *)>> blocks;
+};
+
+// Registers NAME/BACKEND/BITS for each back end that runs here and fits.
+template <typename Body> void onEachBackend(const std::string &name, size_t bits, Body body) {
+    const char *const names[] = {"portable", "adx", "ifma"};
+    const std::vector<limb> p = Bench::modulusOf(bits);
+    for (backend which : {BACKEND_PORTABLE, BACKEND_ADX, BACKEND_IFMA}) {
+        if (!backend_runs_here(which) || !backend_fits(which, p.data(), p.size()))
+            continue;
+        const std::string label = name + "/" + names[which] + "/" + std::to_string(bits);
+        benchmark::RegisterBenchmark(label.c_str(), [=](benchmark::State &state) {
+            Bench bench(which, bits);
+            body(state, bench);
+        });
+    }
+}
+
+// A counter that shows the time of an iteration, divided by `count`.
+inline benchmark::Counter timePer(double count) {
+    return {count,
+            static_cast<benchmark::Counter::Flags>(benchmark::Counter::kIsIterationInvariantRate |
+                                                   benchmark::Counter::kInvert)};
+}

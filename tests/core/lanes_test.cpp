@@ -1,0 +1,180 @@
+// The wide and split kernels on raw limbs, at the ends of their stated bounds.
+#include "fixtures.h"
+
+namespace {
+
+using Values = std::vector<Int>;
+
+class LaneKernels {
+public:
+    LaneKernels(const Int &prime, backend which)
+        : K(prime, which), p(prime), n(K.F->words),
+          inverseOfR(inverse(Int(1) << (RADIX_BITS * n), p)) {}
+
+    // The largest value below the bound, the largest whose lower limbs are all ones, and others.
+    Values below(const Int &bound) {
+        const Int ones = (Int(1) << (mpz_sizeinbase(bound.get_mpz_t(), 2) - 1)) - 1;
+        const Int top = bound >> (RADIX_BITS * (n - 1)) << (RADIX_BITS * (n - 1));
+        Values values = {bound - 1, ones, top > 0 ? top - 1 : p - 1, 0,
+                         p,         1,    bound - 1 - K.random(),    K.random()};
+        std::rotate(values.begin(), values.begin() + turn++ / 2 % 8, values.end());
+        return values;
+    }
+
+    fe *pack(const field *W, const Values &values) {
+        std::vector<const fe *> singles;
+        for (const Int &value : values) {
+            fe *limbs = K.room(n);
+            for (size_t j = 0; j < n; j++)
+                limbs[j] = Int(value >> (RADIX_BITS * j)).get_ui() & RADIX_MASK;
+            singles.push_back(limbs);
+        }
+        fe *r = K.room(2 * W->words);
+        W->gather(W, r, singles.data(), W->lanes);
+        return r;
+    }
+
+    // Each lane is below bound * p, in carried limbs, and is congruent to what is expected.
+    template <typename Expected>
+    void expect(const field *W, const fe *a, int bound, const char *what, Expected expected) {
+        std::vector<fe *> singles(W->lanes);
+        std::generate(singles.begin(), singles.end(), [&] { return K.room(n); });
+        W->scatter(W, singles.data(), a, W->lanes);
+        for (unsigned lane = 0; lane < W->lanes; lane++) {
+            Int value = 0;
+            for (size_t j = n; j-- > 0;) {
+                ASSERT_LE(singles[lane][j], RADIX_MASK) << what;
+                value = (value << RADIX_BITS) + singles[lane][j];
+            }
+            ASSERT_LT(value, bound * p) << what << " mod " << p;
+            ASSERT_EQ(mod(value - expected(lane), p), 0) << what << " mod " << p;
+        }
+    }
+
+    void products() {
+        const field *W = K.F->wide;
+        const Values a = below(4 * p), b = turn % 3 == 0 ? a : below(4 * p);
+        fe *x = pack(W, a), *y = pack(W, b);
+        fe_mul(W, y, x, y);
+        expect(W, y, 2, "mul", [&](unsigned i) -> Int { return a[i] * b[i] * inverseOfR; });
+        fe_sqr(W, x, x);
+        expect(W, x, 2, "sqr", [&](unsigned i) -> Int { return a[i] * a[i] * inverseOfR; });
+    }
+
+    void sums() {
+        const field *W = K.F->wide;
+        const Values a = below(2 * p);
+        turn += turn / 16;
+        const Values b = below(2 * p);
+        fe *x = pack(W, a), *y = pack(W, b), *r = pack(W, a);
+        const auto sum = [&](unsigned i) -> Int { return a[i] + b[i]; };
+        const auto difference = [&](unsigned i) -> Int { return a[i] - b[i]; };
+        fe_add(W, r, x, y);
+        expect(W, r, 2, "add", sum);
+        fe_sub(W, r, x, y);
+        expect(W, r, 2, "sub", difference);
+        fe_hadamard(W, r, x, y);
+        expect(W, r, 4, "hadamard", sum);
+        expect(W, r + W->words, 4, "hadamard", difference);
+    }
+
+    void mixes(const field *W) {
+        const Values a = below(4 * p), b = below(4 * p), c = below(2 * p);
+        const auto source = [&](unsigned i) -> Int {
+            return i < W->lanes ? a[i] * b[i] * inverseOfR : c[i - W->lanes];
+        };
+        std::vector<std::array<unsigned, 3>> lanes;
+        lane_mix how{};
+        for (unsigned i = 0; i < W->lanes; i++) {
+            const auto pick = [&](unsigned limit) {
+                return static_cast<unsigned>(random() % limit);
+            };
+            const auto [first, second, sign] =
+                lanes.emplace_back(std::array{pick(2 * W->lanes), pick(2 * W->lanes), pick(3)});
+            how.first |= lane_map_entry(i, first);
+            how.second |= lane_map_entry(i, second);
+            how.used |= lane_map_entry(i, sign != 1 ? 0xff : 0);
+            how.minus |= lane_map_entry(i, sign == 0 ? 0xff : 0);
+        }
+        fe *raw = pack(W, a);
+        W->mul_raw(W, raw, raw, pack(W, b));
+        W->mix(W, raw, raw, pack(W, c), &how);
+        expect(W, raw, 4, "mix", [&](unsigned i) -> Int {
+            return source(lanes[i][0]) + (static_cast<int>(lanes[i][2]) - 1) * source(lanes[i][1]);
+        });
+    }
+
+    void dots(size_t terms) {
+        const field *W = K.F->wide;
+        const Values a = below(2 * p);
+        const auto lane = static_cast<unsigned>(std::max_element(a.begin(), a.end()) - a.begin());
+        fe *x = pack(W, a), *r = pack(W, a);
+        W->dot(W, r, x, 0, x, 0, terms);
+        expect(W, r, 2, "dot", [&](unsigned i) -> Int { return terms * a[i] * a[i] * inverseOfR; });
+        W->dot_lane(W, r, x, 0, x, 0, terms, lane);
+        expect(W, r, 2, "dot_lane",
+               [&](unsigned i) -> Int { return terms * a[i] * a[lane] * inverseOfR; });
+    }
+
+    TestField K;
+    const Int p;
+    const size_t n;
+    const Int inverseOfR;
+    unsigned turn = 0;
+    std::mt19937 random{1};
+};
+
+// Montgomery's method needs no prime. For each width, the largest and the smallest modulus.
+Values extremeModuli() {
+    Values moduli = {419, csidh512Prime(), (Int(1) << 4096) - 1};
+    for (unsigned limbs : {5, 6, 8, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75}) {
+        const Int limit = Int(1) << (RADIX_BITS * limbs - SPARE_BITS);
+        moduli.insert(moduli.end(), {limit - 1, limit + 1});
+    }
+    return moduli;
+}
+
+using Lanes = OnBackend;
+INSTANTIATE_TEST_SUITE_P(, Lanes, testing::Values(BACKEND_IFMA, BACKEND_PLAIN_LANES), backendName);
+
+TEST_P(Lanes, KernelsAgreeWithGmpAtTheirBoundsInEveryWidth) {
+    for (const Int &p : extremeModuli()) {
+        LaneKernels kernels(p, GetParam());
+        for (int round = 0; round < (kernels.n <= 20 ? 60 : 6) && !HasFailure(); round++) {
+            kernels.products();
+            kernels.sums();
+            kernels.mixes(kernels.K.F->wide);
+            kernels.mixes(kernels.K.F->narrow);
+            kernels.K.release();
+        }
+    }
+}
+
+TEST_P(Lanes, TheLongestDotProductsAgreeWithGmpInEveryWidth) {
+    for (const Int &p : extremeModuli()) {
+        LaneKernels kernels(p, GetParam());
+        const size_t limit = kernels.K.owner->lanes.dot_limit;
+        for (size_t terms : {size_t{1}, limit, limit + 1, 3 * limit + 2})
+            kernels.dots(terms);
+    }
+}
+
+TEST_P(Lanes, CurveEntriesAgreeWithTheOracleInEveryKindOfWidth) {
+    multiplier chain;
+    multiplier_init(&chain, 587);
+    const multiplier *list = &chain;
+    for (unsigned bits : {256, 257, 400, 600, 1020, 1100}) {
+        Int p = Int(1) << (bits - 1);
+        mpz_nextprime(p.get_mpz_t(), p.get_mpz_t());
+        TestField K(p, GetParam());
+        const OracleCurve E{p, K.random()};
+        for (size_t count : {1, 2}) {
+            const Int x = K.random();
+            point *P[] = {K.pointAt(x), K.pointAt(x)};
+            K.F->xmul(K.F, P, count, K.curveAt(E.A), &list, 1, K.scratch());
+            EXPECT_EQ(K.affineX(P[count - 1]), E.multiply(x, 587)) << bits;
+        }
+    }
+}
+
+} // namespace
