@@ -16,7 +16,13 @@ target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
 
 if(ISOMT_JEMALLOC)
   pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
-  target_link_libraries(isomt_apps INTERFACE PkgConfig::JEMALLOC)
+  # The shared jemalloc loads the C++ runtime, which adds a millisecond to every command.
+  find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a HINTS ${JEMALLOC_LIBRARY_DIRS})
+  if(JEMALLOC_ARCHIVE)
+    target_link_libraries(isomt_apps INTERFACE ${JEMALLOC_ARCHIVE} ${CMAKE_DL_LIBS} m)
+  else()
+    target_link_libraries(isomt_apps INTERFACE PkgConfig::JEMALLOC)
+  endif()
 endif()
 
 add_executable(csidh_mt csidh_mt.c csidh_commands.c csidh_operations.c)

@@ -1,84 +1,104 @@
 #include "strategy.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Both searches are dynamic programs over ranges of steps, shortest first, as in section 3.4 of
  * Chi-Dominguez and Rodriguez-Henriquez, "Optimal strategies for CSIDH". They differ in how a
  * split is priced. */
 typedef struct search {
-    const step_cost *steps;
     uint32_t n;
-    float workers, price;
-    step_cost *sums; /* sums[i] adds up `descend` and `carry` over the steps before i */
-    /* The best subtree for [from, to) stands at both [from][to] and [to][from], so that the inner
-     * loop reads two rows. Its `span` is its time on the given workers. */
-    effort *best;
+    float per_worker, span_price, work_price;
+    /* Rows of n + 1 numbers, so that the inner loop runs on vectors. Entry i of the first two adds up
+     * the steps before i, and of the third is step i - 1's. */
+    struct efforts {
+        float *work, *span;
+    } descend[NODE_KINDS], carry[NODE_KINDS];
+    float *pause[NODE_KINDS];
+    /* The best subtree for [from, to) stands at both [from][to] and [to][from]. Its `span` is its
+     * time on the given workers. */
+    struct efforts best;
     uint32_t *middle;
 } search;
+
+enum { SINGLE_ROWS = 5 * NODE_KINDS + 1 };
 
 static float larger(float a, float b) {
     return a > b ? a : b;
 }
 
-static effort minus(effort a, effort b) {
-    return (effort){a.work - b.work, a.span - b.span};
+static inline effort between(struct efforts sums, size_t from, size_t to) {
+    return (effort){sums.work[to] - sums.work[from], sums.span[to] - sums.span[from]};
 }
 
-static effort plus(effort a, effort b) {
-    return (effort){a.work + b.work, a.span + b.span};
-}
-
-static inline effort split_effort(const search *s, uint32_t from, uint32_t middle, uint32_t to) {
-    const size_t row = s->n + 1;
-    const int left_kind = middle - from > 1, right_kind = to - middle > 1;
-    effort left = s->best[from * row + middle], right = s->best[to * row + middle];
-    effort descend = minus(s->sums[to].descend[left_kind], s->sums[middle].descend[left_kind]);
-    effort carry = minus(s->sums[middle].carry[right_kind], s->sums[from].carry[right_kind]);
+static inline effort split_effort(const search *s, size_t from, size_t middle, size_t to,
+                                  int left_kind, int right_kind) {
+    const size_t left = from * (s->n + 1) + middle, right = to * (s->n + 1) + middle;
+    const effort descend = between(s->descend[left_kind], middle, to);
+    const effort carry = between(s->carry[right_kind], from, middle);
 
     /* Until the right subtree starts, the stored node is carried beside the left one. That takes as
-     * long as the path through the left, the path of the stored node, or all the work shared out.
-     */
-    float work = descend.work + left.work + carry.work;
-    float path = descend.span + left.span + s->steps[middle - 1].pause[right_kind];
-    float time = larger(larger(path, carry.span), work / s->workers);
-    return (effort){work + right.work, time + right.span};
+     * long as the path through the left, the path of the stored node, or all the work shared out. */
+    float work = descend.work + s->best.work[left] + carry.work;
+    float path = descend.span + s->best.span[left] + s->pause[right_kind][middle];
+    float time = larger(larger(path, carry.span), work * s->per_worker);
+    return (effort){work + s->best.work[right], time + s->best.span[right]};
+}
+
+static effort any_split(const search *s, size_t from, size_t middle, size_t to) {
+    return split_effort(s, from, middle, to, middle - from > 1, to - middle > 1);
 }
 
 /* Less work in a subtree leaves more room to carry the nodes above it, so work has a price even
  * where it costs no time. */
-static inline void solve_range(search *s, uint32_t from, uint32_t to, bool parallel) {
-    float least = INFINITY;
-    uint32_t best = from + 1;
-    for (uint32_t middle = from + 1; middle < to; middle++) {
-        effort e = split_effort(s, from, middle, to);
-        float cost = parallel ? e.span + s->price * e.work : e.work;
-        best = cost < least ? middle : best;
-        least = cost < least ? cost : least;
-    }
-    const size_t row = s->n + 1;
-    s->best[from * row + to] = s->best[to * row + from] = split_effort(s, from, best, to);
-    s->middle[from * row + to] = best;
+static inline float price(const search *s, effort e) {
+    return s->span_price * e.span + s->work_price * e.work;
 }
 
-static void solve(search *s, bool parallel) {
+static void set_best(search *s, size_t from, size_t to, effort e) {
+    const size_t here = from * (s->n + 1) + to, mirrored = to * (s->n + 1) + from;
+    s->best.work[here] = s->best.work[mirrored] = e.work;
+    s->best.span[here] = s->best.span[mirrored] = e.span;
+}
+
+static void solve_range(search *s, size_t from, size_t to, float *restrict prices) {
+    const search copy = *s;
+    for (size_t middle = from + 2; middle + 1 < to; middle++)
+        prices[middle] = price(&copy, split_effort(&copy, from, middle, to, FOR_INNER, FOR_INNER));
+    prices[to - 1] = price(s, any_split(s, from, to - 1, to));
+    size_t best = from + 1;
+    float least = price(s, any_split(s, from, best, to));
+    for (size_t middle = from + 2; middle < to; middle++) {
+        best = prices[middle] < least ? middle : best;
+        least = prices[middle] < least ? prices[middle] : least;
+    }
+    set_best(s, from, to, any_split(s, from, best, to));
+    s->middle[from * (s->n + 1) + to] = (uint32_t)best;
+}
+
+static void add_step(struct efforts sums, size_t i, effort e) {
+    sums.work[i + 1] = sums.work[i] + e.work;
+    sums.span[i + 1] = sums.span[i] + e.span;
+}
+
+/* `rows` is zeroed, and has SINGLE_ROWS + 2 (n + 1) of them. */
+static void solve(search *s, const step_cost *steps, float *rows) {
     const size_t row = s->n + 1;
-    for (uint32_t i = 0; i < s->n; i++) {
-        for (int kind = 0; kind < NODE_KINDS; kind++) {
-            s->sums[i + 1].descend[kind] =
-                plus(s->sums[i].descend[kind], s->steps[i].descend[kind]);
-            s->sums[i + 1].carry[kind] = plus(s->sums[i].carry[kind], s->steps[i].carry[kind]);
-        }
-        s->best[i * row + i + 1] = s->best[(i + 1) * row + i] = s->steps[i].own;
-    }
-    for (uint32_t length = 2; length <= s->n; length++) {
-        for (uint32_t from = 0; from + length <= s->n; from++) {
-            if (parallel)
-                solve_range(s, from, from + length, true);
-            else
-                solve_range(s, from, from + length, false);
+    for (int kind = 0; kind < NODE_KINDS; kind++, rows += 5 * row) {
+        s->descend[kind] = (struct efforts){rows, rows + row};
+        s->carry[kind] = (struct efforts){rows + 2 * row, rows + 3 * row};
+        s->pause[kind] = rows + 4 * row;
+        for (size_t i = 0; i < s->n; i++) {
+            add_step(s->descend[kind], i, steps[i].descend[kind]);
+            add_step(s->carry[kind], i, steps[i].carry[kind]);
+            s->pause[kind][i + 1] = steps[i].pause[kind];
         }
     }
+    s->best = (struct efforts){rows + row, rows + row + row * row};
+    for (size_t i = 0; i < s->n; i++)
+        set_best(s, i, i + 1, steps[i].own);
+    for (size_t length = 2; length <= s->n; length++)
+        for (size_t from = 0; from + length <= s->n; from++)
+            solve_range(s, from, from + length, rows);
 }
 
 static uint32_t *write_preorder(const search *s, uint32_t *out, uint32_t from, uint32_t to) {
@@ -98,23 +118,22 @@ bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps
             middles[i - 1] = i;
         return true;
     }
-    const size_t cells = ((size_t)n + 1) * (n + 1);
+    const size_t row = (size_t)n + 1;
+    const bool parallel = kind == STRATEGY_PARALLEL && workers > 1;
+    float *rows = calloc(row * (SINGLE_ROWS + 2 * row), sizeof *rows);
     search s = {
-        .steps = steps,
         .n = n,
-        .workers = (float)workers,
-        .price = price_of_work(workers),
-        .sums = calloc(n + 1, sizeof *s.sums),
-        .best = calloc(cells, sizeof *s.best),
-        .middle = calloc(cells, sizeof *s.middle),
+        .per_worker = 1.0F / (float)workers,
+        .span_price = parallel ? 1 : 0,
+        .work_price = parallel ? price_of_work(workers) : 1,
+        .middle = calloc(row * row, sizeof *s.middle),
     };
-    bool found = s.sums && s.best && s.middle;
+    const bool found = rows && s.middle;
     if (found) {
-        solve(&s, kind == STRATEGY_PARALLEL && workers > 1);
+        solve(&s, steps, rows);
         write_preorder(&s, middles, 0, n);
     }
-    free(s.sums);
-    free(s.best);
+    free(rows);
     free(s.middle);
     return found;
 }
