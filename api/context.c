@@ -14,10 +14,8 @@ isomt_status status_of_engine(engine_status status) {
     return statuses[status];
 }
 
-isomt_status zero_on_failure(isomt_status status, void *output, size_t size) {
-    if (status != ISOMT_OK)
-        isomt_wipe(output, size);
-    return status;
+isomt_status status_of_draw(random_status status) {
+    return status_of_engine(status_of_random(status));
 }
 
 /* Both enumerations run from the slowest to the fastest. */
@@ -69,8 +67,10 @@ isomt_status isomt_context_create(isomt_context **context, const isomt_params *p
 
 static isomt_status drop_engine(isomt_context *context) {
     csidh_destroy(context->group);
+    bsidh_destroy(context->walks);
     engine_destroy(context->e);
     context->group = NULL;
+    context->walks = NULL;
     context->e = NULL;
     return ISOMT_OK;
 }
@@ -184,11 +184,16 @@ isomt_status context_prepare(isomt_context *context) {
             .workers = isomt_context_threads(context),
             .tally = context->counting ? &context->tally : NULL,
         };
-        context->e = engine_create(context->params->p, context->params->limbs, options);
+        context->e = engine_create(context->params->p, context->params->limbs,
+                                   field_degree_of(context->params), options);
     }
-    if (context->e && !context->group)
-        context->group = csidh_create(context->e, context->params);
-    return context->group ? ISOMT_OK : ISOMT_ERROR_MEMORY;
+    if (context->e && !context->group && !context->walks) {
+        if (context->params->sides)
+            context->walks = bsidh_create(context->e, context->params);
+        else
+            context->group = csidh_create(context->e, context->params);
+    }
+    return context->group || context->walks ? ISOMT_OK : ISOMT_ERROR_MEMORY;
 }
 
 isomt_status context_prepare_team(isomt_context *context) {

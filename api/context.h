@@ -4,6 +4,8 @@
 
 #include <isomt/isomt.h>
 
+#include "bsidh.h"
+#include "buffers.h"
 #include "csidh.h"
 #include "entropy.h"
 
@@ -28,17 +30,16 @@ struct isomt_context {
     placement place;
     /* Made when first needed, and dropped when an option that they depend on changes. */
     engine *e;
-    csidh *group;
+    csidh *group; /* or, by the set's family: */
+    bsidh *walks;
 };
 
-/* Makes `e` and `group` ready for work on the calling thread, or on the whole team. */
+/* Makes these ready for work on the calling thread, or on the whole team. */
 isomt_status context_prepare(isomt_context *context);
 isomt_status context_prepare_team(isomt_context *context);
 
 isomt_status status_of_engine(engine_status status);
-
-/* Returns the status, having zeroed the output unless all is well. */
-isomt_status zero_on_failure(isomt_status status, void *output, size_t size);
+isomt_status status_of_draw(random_status status);
 
 /* Points *cpus at a CPU for each thread, or at NULL if none is to be pinned. */
 isomt_status placement_choose(placement *place, const int **cpus, unsigned threads);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "context.h"
-#include "hash.h"
 #include "keyspace.h"
 
 struct isomt_curve {
@@ -22,6 +21,8 @@ isomt_status isomt_curve_create(isomt_curve **E, const isomt_params *params) {
         *E = NULL;
     if (!E || !params)
         return ISOMT_ERROR_ARGUMENT;
+    if (params->sides)
+        return ISOMT_ERROR_OTHER_FAMILY;
     *E = malloc(sizeof **E);
     if (!*E)
         return ISOMT_ERROR_MEMORY;
@@ -46,10 +47,6 @@ static isomt_status hand_over_curve(isomt_status status, isomt_curve *out, isomt
     return status;
 }
 
-static isomt_status check_buffer(const void *buffer, size_t size, size_t wanted) {
-    return !buffer ? ISOMT_ERROR_ARGUMENT : size != wanted ? ISOMT_ERROR_LENGTH : ISOMT_OK;
-}
-
 static isomt_status check_curve(const isomt_curve *E, const isomt_params *params) {
     return !E                    ? ISOMT_ERROR_ARGUMENT
            : E->params != params ? ISOMT_ERROR_OTHER_PARAMS
@@ -67,19 +64,12 @@ static isomt_status check_secret(const isomt_context *context, const isomt_keysp
     return check_buffer(secret, count, context->params->degrees);
 }
 
-/* A final output: the caller asked for it, and does with it as it likes. */
-static void release(const void *output, size_t size) {
-    ct_declassify(output, size);
-}
-
 isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
     isomt_status status = check_curve(E, E ? E->params : NULL);
     if (status == ISOMT_OK)
         status = check_buffer(A, size, isomt_params_element_size(E->params));
-    if (status == ISOMT_OK) {
-        limbs_to_bytes(A, size, E->A);
-        release(A, size);
-    }
+    if (status == ISOMT_OK)
+        status = release_shared(A, E->params, E->A, false);
     return zero_on_failure(status, A, size);
 }
 
@@ -93,7 +83,9 @@ static isomt_status validate(isomt_context *context, isomt_curve *E, const uint8
         [CURVE_WRONG_ORBIT] = ISOMT_ERROR_WRONG_ORBIT,
         [CURVE_UNDECIDED] = ISOMT_ERROR_UNDECIDED,
     };
-    isomt_status status = check_buffer(A, size, isomt_params_element_size(context->params));
+    isomt_status status = context->params->sides
+                              ? ISOMT_ERROR_OTHER_FAMILY
+                              : check_buffer(A, size, isomt_params_element_size(context->params));
     if (status == ISOMT_OK)
         status = context_prepare(context);
     if (status != ISOMT_OK)
@@ -158,8 +150,7 @@ isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_
     int32_t exponents[MAX_DEGREES];
     isomt_status status = check_secret(context, keyspace, secret, secret_size);
     if (status == ISOMT_OK)
-        status = status_of_engine(
-            status_of_random(keyspace_sample(keyspace, exponents, &context->random)));
+        status = status_of_draw(keyspace_sample(keyspace, exponents, &context->random));
     for (size_t i = 0; status == ISOMT_OK && i < secret_size; i++)
         secret[i] = (uint8_t)exponents[i];
     isomt_wipe(exponents, sizeof exponents);
@@ -181,28 +172,13 @@ isomt_status isomt_csidh_public_key(isomt_context *context, uint8_t *public_key,
     return zero_on_failure(status, public_key, public_size);
 }
 
-static isomt_status write_shared(uint8_t *shared, size_t size, const isomt_curve *E, bool hashed) {
-    if (!hashed)
-        return isomt_curve_encode(shared, size, E);
-    uint8_t A[MAX_LIMBS * sizeof(limb)];
-    const hash_input inputs[] = {{E->params->name, strlen(E->params->name) + 1},
-                                 {A, isomt_params_element_size(E->params)}};
-    limbs_to_bytes(A, inputs[1].size, E->A);
-    isomt_status status = shake256(shared, size, inputs, 2);
-    release(shared, size);
-    isomt_wipe(A, sizeof A);
-    return status;
-}
-
 static isomt_status derive(isomt_context *context, uint8_t *shared, size_t shared_size, bool hashed,
                            const isomt_keyspace *keyspace, const uint8_t *secret,
                            size_t secret_size, const uint8_t *peer, size_t peer_size) {
     isomt_curve E;
     isomt_status status = check_secret(context, keyspace, secret, secret_size);
     if (status == ISOMT_OK)
-        status = check_buffer(shared, shared_size,
-                              hashed ? ISOMT_SHARED_KEY_SIZE
-                                     : isomt_params_element_size(context->params));
+        status = check_buffer(shared, shared_size, shared_size_for(context->params, hashed));
     if (status == ISOMT_OK)
         status = validate(context, &E, peer, peer_size);
     if (status == ISOMT_OK && memcmp(E.A, E.params->start_A, E.params->limbs * sizeof *E.A) == 0)
@@ -210,7 +186,7 @@ static isomt_status derive(isomt_context *context, uint8_t *shared, size_t share
     if (status == ISOMT_OK)
         status = act_by_key(context, &E, keyspace, secret);
     if (status == ISOMT_OK)
-        status = write_shared(shared, shared_size, &E, hashed);
+        status = release_shared(shared, E.params, E.A, hashed);
     isomt_wipe(&E, sizeof E);
     return zero_on_failure(status, shared, shared_size);
 }

@@ -13,11 +13,6 @@ static bool is_odd_prime(uint32_t n) {
     return n > 2;
 }
 
-static bool read_reduced(limb *r, const isomt_params *params, const uint8_t *bytes) {
-    limbs_from_bytes(r, MAX_LIMBS, bytes, isomt_params_element_size(params));
-    return limbs_less(r, params->p, params->limbs) != 0;
-}
-
 static isomt_status compute(isomt_context *context, isogeny_request *request, const uint8_t *A,
                             const uint8_t *kernel, const uint8_t *points) {
     static const isomt_status statuses[] = {
@@ -27,16 +22,17 @@ static isomt_status compute(isomt_context *context, isogeny_request *request, co
         [KERNEL_OF_OTHER_ORDER] = ISOMT_ERROR_KERNEL_ORDER,
     };
     const isomt_params *params = context->params;
-    if (request->degree >= MAX_DEGREE || !is_odd_prime(request->degree))
+    const bool four = request->degree == 4 && params->sides;
+    if (!four && (request->degree >= MAX_DEGREE || !is_odd_prime(request->degree)))
         return ISOMT_ERROR_DEGREE;
     request->points = calloc(request->point_count + 1, sizeof *request->points);
     if (!request->points)
         return ISOMT_ERROR_MEMORY;
-    bool reduced =
-        read_reduced(request->A, params, A) && read_reduced(request->kernel_x, params, kernel);
+    bool reduced = element_read_var(request->A, params, A) &&
+                   element_read_var(request->kernel_x, params, kernel);
     for (size_t i = 0; reduced && i < request->point_count; i++)
-        reduced = read_reduced(request->points[i].x, params,
-                               points + i * isomt_params_element_size(params));
+        reduced = element_read_var(request->points[i].x, params,
+                                   points + i * isomt_params_element_size(params));
     isomt_status status = reduced ? context_prepare_team(context) : ISOMT_ERROR_NOT_REDUCED;
     if (status != ISOMT_OK)
         return status;
@@ -56,9 +52,9 @@ isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *i
                      ? compute(context, &request, A, kernel, points)
                      : ISOMT_ERROR_LENGTH;
     if (status == ISOMT_OK) {
-        limbs_to_bytes(codomain, size, request.A);
+        element_write(codomain, context->params, request.A);
         for (size_t i = 0; i < count; i++) {
-            limbs_to_bytes(images + i * size, size, request.points[i].x);
+            element_write(images + i * size, context->params, request.points[i].x);
             at_infinity[i] = request.points[i].infinite;
         }
     }

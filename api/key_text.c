@@ -83,8 +83,10 @@ static bool read_name(reader *r, char name[ISOMT_NAME_SIZE]) {
     return false;
 }
 
-static const char *kind_name(isomt_key_kind kind) {
-    return kind == ISOMT_KEY_SECRET ? "secret" : "public";
+const char *isomt_key_kind_name(isomt_key_kind kind) {
+    static const char *const names[] = {NULL,         "secret",     "public",
+                                        "kem-secret", "kem-public", "kem-ciphertext"};
+    return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
 }
 
 /* Leaves the reader at the first digit. */
@@ -99,11 +101,18 @@ static isomt_status read_label(reader *r, isomt_key_label *label, const void *te
         return ISOMT_ERROR_KEY_MISSING;
     if (!read_name(r, label->params) || !read_name(r, kind))
         return ISOMT_ERROR_KEY_LABEL;
-    label->kind = kind[0] == 's' ? ISOMT_KEY_SECRET : ISOMT_KEY_PUBLIC;
-    if (strcmp(kind, kind_name(label->kind)) != 0)
-        return ISOMT_ERROR_KEY_KIND;
+    label->kind = ISOMT_KEY_SECRET;
+    while (strcmp(kind, isomt_key_kind_name(label->kind)) != 0)
+        if (!isomt_key_kind_name(++label->kind))
+            return ISOMT_ERROR_KEY_KIND;
     if (label->kind == ISOMT_KEY_SECRET && !read_name(r, label->variant))
         return ISOMT_ERROR_KEY_LABEL;
+    /* A public key may name its side. Its digits are no secret, so they can be tried as a name. */
+    reader ahead = *r;
+    if (label->kind == ISOMT_KEY_PUBLIC && read_name(&ahead, kind)) {
+        memcpy(label->variant, kind, strlen(kind) + 1);
+        *r = ahead;
+    }
     return ISOMT_OK;
 }
 
@@ -182,13 +191,14 @@ static bool is_name(const char name[ISOMT_NAME_SIZE]) {
 
 /* As snprintf; 0 for a label that could not be read back. */
 static size_t write_label(char *line, size_t capacity, const isomt_key_label *label) {
-    if (!label || !is_name(label->params))
+    if (!label || !is_name(label->params) || !isomt_key_kind_name(label->kind))
         return 0;
-    const bool secret = label->kind == ISOMT_KEY_SECRET;
-    if (secret ? !is_name(label->variant) : label->kind != ISOMT_KEY_PUBLIC || label->variant[0])
+    const bool variant = label->variant[0] != '\0';
+    if (variant ? label->kind > ISOMT_KEY_PUBLIC || !is_name(label->variant)
+                : label->kind == ISOMT_KEY_SECRET)
         return 0;
-    return (size_t)snprintf(line, capacity, "%s:%s:%s%s", label->params, kind_name(label->kind),
-                            label->variant, secret ? ":" : "");
+    return (size_t)snprintf(line, capacity, "%s:%s:%s%s", label->params,
+                            isomt_key_kind_name(label->kind), label->variant, variant ? ":" : "");
 }
 
 size_t isomt_key_line_size(const isomt_key_label *label, size_t key_size) {

@@ -1,7 +1,8 @@
-#include <isomt/isomt.h>
+#include <isomt/bsidh.h>
 
 #include <math.h>
 
+#include "buffers.h"
 #include "keyspace.h"
 
 const isomt_params *isomt_params_at(size_t index) {
@@ -32,7 +33,29 @@ size_t isomt_params_bits(const isomt_params *params) {
 }
 
 size_t isomt_params_element_size(const isomt_params *params) {
-    return (params->bits + 7) / 8;
+    return field_degree_of(params) * integer_size(params);
+}
+
+isomt_family isomt_params_family(const isomt_params *params) {
+    return params->sides ? ISOMT_FAMILY_BSIDH : ISOMT_FAMILY_CSIDH;
+}
+
+size_t isomt_key_size(const isomt_params *params, isomt_key_kind kind) {
+    const size_t integer = integer_size(params), basis = 6 * integer;
+    if (!params->sides)
+        return kind == ISOMT_KEY_SECRET ? params->degrees : kind == ISOMT_KEY_PUBLIC ? integer : 0;
+    switch (kind) {
+    case ISOMT_KEY_SECRET:
+        return integer;
+    case ISOMT_KEY_PUBLIC:
+    case ISOMT_KEY_KEM_PUBLIC:
+        return basis;
+    case ISOMT_KEY_KEM_SECRET:
+        return ISOMT_BSIKE_KEY_SIZE + integer + basis;
+    case ISOMT_KEY_KEM_CIPHERTEXT:
+        return basis + ISOMT_BSIKE_KEY_SIZE;
+    }
+    return 0;
 }
 
 size_t isomt_params_degree_count(const isomt_params *params) {

@@ -23,7 +23,7 @@ const char *isomt_strerror(isomt_status status) {
     case ISOMT_ERROR_UNKNOWN_KEYSPACE:
         return "unknown key space";
     case ISOMT_ERROR_OTHER_PARAMS:
-        return "the key space or curve belongs to another parameter set";
+        return "the key space, curve or basis belongs to another parameter set";
     case ISOMT_ERROR_BACKEND_CPU:
         return "the back end needs instructions that this CPU lacks";
     case ISOMT_ERROR_BACKEND_WIDTH:
@@ -35,9 +35,9 @@ const char *isomt_strerror(isomt_status status) {
     case ISOMT_ERROR_KEY_MISSING:
         return "there is no key line: it is empty, or holds only comments";
     case ISOMT_ERROR_KEY_LABEL:
-        return "not a key line, which is SET:secret:KEYSPACE:HEX or SET:public:HEX";
+        return "not a key line, such as SET:secret:KEYSPACE:HEX or SET:public:HEX";
     case ISOMT_ERROR_KEY_KIND:
-        return "unknown kind of key: it is neither secret nor public";
+        return "unknown kind of key";
     case ISOMT_ERROR_KEY_DIGIT:
         return "the key holds a character that is not a hex digit";
     case ISOMT_ERROR_KEY_EXTRA:
@@ -59,13 +59,34 @@ const char *isomt_strerror(isomt_status status) {
     case ISOMT_ERROR_UNDECIDED:
         return "the set's degrees are too few to prove the curve supersingular";
     case ISOMT_ERROR_EMPTY_CURVE:
-        return "the curve is empty: the call that should have set it failed";
+        return "the curve or basis is empty: no call has set it, or the latest one failed";
     case ISOMT_ERROR_DEGREE:
-        return "the degree is not an odd prime below 2^20";
+        return "the degree is not an odd prime below 2^20, nor 4 in B-SIDH";
     case ISOMT_ERROR_KERNEL_ORDER:
         return "the kernel point's order is not the degree";
     case ISOMT_ERROR_KERNEL_ORIGIN:
         return "the kernel holds (0, 0), a point of order 2";
+    case ISOMT_ERROR_OTHER_FAMILY:
+        return "the call is for CSIDH and the set for B-SIDH, or the other way round";
+    case ISOMT_ERROR_SCALAR_RANGE:
+        return "the scalar is outside the key space: it is not below the side's order";
+    case ISOMT_ERROR_KEY_MISMATCH:
+        return "the secret key is damaged: the public key that it holds is not its own";
+    case ISOMT_ERROR_BASIS_ZERO:
+        return "the points are not a basis: an x-coordinate is zero";
+    case ISOMT_ERROR_BASIS_REPEATED:
+        return "the points are not a basis: a point is repeated";
+    case ISOMT_ERROR_BASIS_TORSION:
+        return "the points are not a basis of the right torsion: the side's order does not kill "
+               "them";
+    case ISOMT_ERROR_BASIS_SHORT_ORDER:
+        return "the points are not a basis: a point has a short order";
+    case ISOMT_ERROR_BASIS_DEPENDENT:
+        return "the points are not a basis: they are dependent";
+    case ISOMT_ERROR_BASIS_ORIGIN:
+        return "the basis of a side-b key must have [M/2]Q = (0, 0)";
+    case ISOMT_ERROR_OTHER_SIDE:
+        return "wrong side: it is the other side's key";
     }
     return "unknown status";
 }

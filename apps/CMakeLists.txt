@@ -9,8 +9,8 @@ endif()
 option(ISOMT_JEMALLOC "Link jemalloc into the programs" ${jemalloc_default})
 
 add_library(isomt_apps STATIC
-  command_line.c exchange.c experiments.c fail.c field_bench.c files.c key_files.c listings.c
-  numbers.c report.c session.c)
+  command_line.c elements.c exchange.c experiments.c fail.c field_bench.c files.c key_commands.c
+  key_files.c listings.c numbers.c report.c session.c)
 target_compile_definitions(isomt_apps PUBLIC _GNU_SOURCE)
 target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
 
@@ -25,5 +25,7 @@ if(ISOMT_JEMALLOC)
   endif()
 endif()
 
-add_executable(csidh_mt csidh_mt.c csidh_commands.c csidh_operations.c)
-target_link_libraries(csidh_mt PRIVATE isomt_apps)
+foreach(scheme csidh bsidh)
+  add_executable(${scheme}_mt ${scheme}_mt.c ${scheme}_scheme.c)
+  target_link_libraries(${scheme}_mt PRIVATE isomt_apps)
+endforeach()

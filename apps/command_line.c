@@ -7,7 +7,7 @@
 
 #include "fail.h"
 
-enum { FIRST_LONG = 256, OPERAND = 1, COMMON_OPTIONS = WITH(JSON) - 1 };
+enum { FIRST_LONG = 256, OPERAND = 1, COMMON_OPTIONS = WITH(KEYSPACE) - 1 };
 
 static const struct option_spec {
     const char *name;
@@ -16,6 +16,7 @@ static const struct option_spec {
 } specs[OPTION_COUNT] = {
     [OPTION_PARAMS] = {"params", 'p', "SET", "the parameter set; see the params command"},
     [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME", "oayt (the default), mcr, dummy-free, ..."},
+    [OPTION_SIDE] = {"side", 0, "SIDE", "a (the default) or b"},
     [OPTION_THREADS] = {"threads", 't', "N", "1 to 256; by default as many cores as help"},
     [OPTION_PIN] = {"pin", 0, "HOW", "compact (the default), spread, none, or CPUs: 0,2,4-7"},
     [OPTION_BACKEND] = {"backend", 0, "NAME", "auto (the default), portable, adx, ifma"},
@@ -28,11 +29,11 @@ static const struct option_spec {
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object"},
     [OPTION_OUTPUT] = {"output", 'o', "FILE", "write there, with mode 0600, whole or not at all"},
     [OPTION_FORCE] = {"force", 0, NULL, "replace FILE if it exists"},
-    [OPTION_RAW] = {"raw", 0, NULL, "print the shared curve's bytes, not their hash"},
+    [OPTION_RAW] = {"raw", 0, NULL, "print the shared value, not its hash"},
     [OPTION_EXPONENTS] = {"exponents", 0, "E1,E2,...", "one for each degree, in the key space"},
     [OPTION_CURVE] = {"curve", 0, "A", "the curve y^2 = x^3 + A x^2 + x"},
     [OPTION_KERNEL] = {"kernel", 0, "X", "x of a point that generates the kernel"},
-    [OPTION_DEGREE] = {"degree", 0, "L", "an odd prime"},
+    [OPTION_DEGREE] = {"degree", 0, "L", "an odd prime, or in B-SIDH 4"},
     [OPTION_PUSH] = {"push", 0, "X", "x of a point to map; may be repeated"},
     [OPTION_RUNS] = {"runs", 0, "N", "how many times to repeat"},
     [OPTION_ONLY] = {"only", 0, "OPERATION", "just this operation"},
@@ -60,16 +61,17 @@ static void print_command(const program *self, const command *c) {
 }
 
 static void print_help(const program *self, const command *only) {
-    printf("Usage: %s %s [options]\n\n", self->name, only ? only->name : "[COMMAND]");
+    printf("Usage: %s %s [options]\n\n%s\n\n", self->name, only ? only->name : "[COMMAND]",
+           self->about);
     if (only) {
         print_command(self, only);
         print_options("Its options", only->options | only->required);
     } else {
-        printf("%s\n\nCommands:\n", self->about);
+        printf("Commands:\n");
         for (const command *c = self->commands; c->name; c++)
             print_command(self, c);
     }
-    print_options("Options for every command", COMMON_OPTIONS);
+    print_options("Options for every command", COMMON_OPTIONS | self->options);
     printf("\nSECRET and PUBLIC are paths, or - for standard input; PUBLIC may be the key line.\n"
            "Numbers are decimal or 0x hex.\n"
            "Exit status: 0 done, 1 input missing or refused, 2 wrong usage, 3 system failure.\n");
@@ -130,11 +132,15 @@ static const command *find_command(const program *self, const char *name) {
 static void check_usage(const arguments *parsed, const program *self, size_t operands) {
     const command *c = parsed->command;
     for (int id = 0; id < OPTION_COUNT; id++) {
-        if (parsed->options[id] && !((COMMON_OPTIONS | c->options | c->required) >> id & 1))
+        if (parsed->options[id] &&
+            !((COMMON_OPTIONS | self->options | c->options | c->required) >> id & 1))
             fail(EXIT_USAGE, "%s does not take --%s", c->name, specs[id].name);
         if (!parsed->options[id] && c->required >> id & 1)
             fail(EXIT_USAGE, "%s needs --%s", c->name, specs[id].name);
     }
+    if (operands == 2 && strcmp(parsed->operands[0], "-") == 0 &&
+        strcmp(parsed->operands[1], "-") == 0)
+        fail(EXIT_USAGE, "only one key can come from standard input");
     if (operands != c->operands)
         fail(EXIT_USAGE, "too %s arguments; usage: %s %s %s",
              operands < c->operands ? "few" : "many", self->name, c->name, c->synopsis);

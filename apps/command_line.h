@@ -8,7 +8,6 @@
 typedef enum option_id {
     /* Every command takes these. */
     OPTION_PARAMS,
-    OPTION_KEYSPACE,
     OPTION_THREADS,
     OPTION_PIN,
     OPTION_BACKEND,
@@ -17,6 +16,9 @@ typedef enum option_id {
     OPTION_SEED,
     OPTION_HELP,
     OPTION_VERSION,
+    /* Every command of one program takes these. */
+    OPTION_KEYSPACE,
+    OPTION_SIDE,
     /* A command names those of the rest that it takes. */
     OPTION_JSON,
     OPTION_OUTPUT,
@@ -35,7 +37,7 @@ typedef enum option_id {
 #define WITH(option) (1ULL << OPTION_##option)
 
 typedef struct session session;
-typedef struct operation operation;
+typedef struct scheme scheme;
 
 typedef struct command {
     const char *name, *synopsis, *summary, *example;
@@ -46,8 +48,9 @@ typedef struct command {
 
 typedef struct program {
     const char *name, *about;
-    const command *commands;     /* the default first; ends with a zeroed entry */
-    const operation *operations; /* for experiments; likewise */
+    const command *commands;    /* the default first; ends with a zeroed entry */
+    unsigned long long options; /* WITH(...) bits that all of them take */
+    const scheme *scheme;
 } program;
 
 typedef struct arguments {

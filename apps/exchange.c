@@ -1,8 +1,8 @@
 /* The exchange command: whole key exchanges, in turn on one thread and on the team. */
 #include <stdlib.h>
 
-#include "experiments.h"
 #include "fail.h"
+#include "key_commands.h"
 #include "report.h"
 
 enum { EXCHANGE_RUNS = 5 };
@@ -40,19 +40,20 @@ void command_exchange(session *s) {
     }
     const double baseline = quantile(alone_ms, runs, 0.5), median = quantile(team_ms, runs, 0.5);
     const double speedup = quantile(ratios, runs, 0.5);
-    char key[2 * sizeof team->shared_key + 1];
-    isomt_hex(key, team->shared_key, sizeof team->shared_key);
+    char digits[2 * sizeof team->shared_key + 1];
+    isomt_hex(digits, team->shared_key, sizeof team->shared_key);
 
+    warn_of_new_key(s);
     report_heading(s);
-    report_text(s, "Both sides agree on the shared key %s\n\n", key);
+    report_text(s, "Both sides agree on the shared key %s\n\n", digits);
     report_text(s, "Two key pairs and two derivations, validation included (median of %zu):\n",
                 runs);
     report_text(s, "  %3d thread   %9.2f ms\n", 1, baseline);
     report_text(s, "  %3u thread%c  %9.2f ms   speed-up %.2f\n", team->worker_count,
                 team->worker_count == 1 ? ' ' : 's', median, speedup);
-    json_t *body =
-        json_pack("{sb ss sI sf sf sf}", "agree", true, "shared_key", key, "runs", (json_int_t)runs,
-                  "baseline_ms", baseline, "median_ms", median, "speedup", speedup);
+    json_t *body = json_pack("{sb ss sI sf sf sf}", "agree", true, "shared_key", digits, "runs",
+                             (json_int_t)runs, "baseline_ms", baseline, "median_ms", median,
+                             "speedup", speedup);
     put(body, "workers", report_workers(s, team, runs));
     report_finish(s, body);
 

@@ -6,6 +6,7 @@
 #include "fail.h"
 #include "numbers.h"
 #include "report.h"
+#include "scheme.h"
 
 enum { MAX_RUNS = 1000000, MAX_OPERATIONS = 32, BENCH_RUNS = 31, COUNT_RUNS = 32 };
 
@@ -54,9 +55,9 @@ void trial_note_workers(trial *t) {
 
 const operation *find_operation(const session *s, const char *name) {
     const char *names[MAX_OPERATIONS + 1] = {0};
-    for (size_t i = 0; i < MAX_OPERATIONS && s->self->operations[i].name; i++)
-        names[i] = s->self->operations[i].name;
-    return &s->self->operations[find_name("operation", name, names)];
+    for (size_t i = 0; i < MAX_OPERATIONS && s->self->scheme->operations[i].name; i++)
+        names[i] = s->self->scheme->operations[i].name;
+    return &s->self->scheme->operations[find_name("operation", name, names)];
 }
 
 size_t runs_wanted(const session *s, size_t usual) {
@@ -89,7 +90,7 @@ static json_t *measure_each(session *s, measurement *measure, size_t runs) {
     const operation *chosen = only_operation(s);
     json_t *results = json_object();
     trial *t = trial_create(s, s->context);
-    for (const operation *op = s->self->operations; op->name; op++)
+    for (const operation *op = s->self->scheme->operations; op->name; op++)
         if (chosen ? op == chosen : op->by_default)
             put(results, op->name, measure(t, op, runs));
     trial_destroy(t);

@@ -22,13 +22,13 @@ typedef struct trial {
     uint8_t shared_key[ISOMT_SHARED_KEY_SIZE];
 } trial;
 
-struct operation {
+typedef struct operation {
     const char *name;
     bool by_default;
     void (*run)(trial *t);
     /* Optional, and never by default: adds to bench's result, and prints in place of its table. */
     void (*report)(trial *t, json_t *result, size_t runs);
-};
+} operation;
 
 trial *trial_create(const session *s, isomt_context *context);
 void trial_destroy(trial *t);

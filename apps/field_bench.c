@@ -4,6 +4,7 @@
 
 #include "fail.h"
 #include "report.h"
+#include "scheme.h"
 
 static const struct kernel {
     const char *name;
@@ -57,12 +58,12 @@ static json_t *report_lanes(const trial *t) {
     static const char *const phases[] = {"xmul", "kps", "xisog", "xeval"};
     json_t *all = json_object();
     report_text(t->s,
-                "\nProducts in an action, counted from its plans, if no kernel fails:\n"
+                "\nProducts for one public key, counted from the plans, if no kernel fails:\n"
                 "%-12s%12s%14s%8s\n",
                 "phase", "in all lanes", "on one lane", "full");
     for (isomt_phase phase = ISOMT_PHASE_XMUL; phase <= ISOMT_PHASE_XEVAL; phase++) {
         isomt_lane_use use;
-        check(isomt_csidh_lane_use(t->context, &use, t->s->keyspace, phase), NULL);
+        check(t->s->self->scheme->lane_use(t->s, t->context, &use, phase), NULL);
         const double fill = use.needed / (use.issued * isomt_context_lanes(t->context));
         report_text(t->s, "%-12s%12.0f%14.0f%7.0f%%\n", phases[phase], use.issued, use.needed,
                     100 * fill);

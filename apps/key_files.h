@@ -5,22 +5,26 @@
 #include "session.h"
 
 typedef struct key {
-    const char *source; /* for messages */
+    isomt_key_kind kind;
+    isomt_side side;    /* that made it; CSIDH ignores this */
+    const char *source; /* for messages, or NULL */
     uint8_t *bytes;
     size_t size;
 } key;
 
 /* A zeroed key of the session's set. */
-key key_create(const session *s, isomt_key_kind kind);
+key key_create(const session *s, isomt_key_kind kind, isomt_side side);
 void key_destroy(key *k);
 
-/* Reads the command's operand of that number. The first key decides the session's set, and a secret
- * its key space; both must agree with the options. */
-key key_load(session *s, size_t operand, isomt_key_kind kind);
+/* Reads the command's operand of that number: a key of one kind, or of the other if the scheme has
+ * that. The first key decides the session's set, and its key space or side; they must agree with
+ * the options. */
+key key_load(session *s, size_t operand, isomt_key_kind kind, isomt_key_kind other);
 
-/* Prints the key's line, or saves it as --output and --force say. */
-void key_emit(const session *s, const key *k, isomt_key_kind kind);
+/* Saves the key's line as --force allows, or prints it if the path is NULL or "-". */
+void key_emit(const session *s, const key *k, const char *path);
 
-void print_hex(const uint8_t *bytes, size_t size);
+/* Prints a line of hex, and wipes the bytes. */
+void print_secret(uint8_t *bytes, size_t size);
 
 #endif

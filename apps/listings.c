@@ -5,7 +5,18 @@
 #include "fail.h"
 #include "report.h"
 
-static json_t *describe_set(const session *s, const isomt_params *params) {
+static json_t *describe_bsidh_set(const session *s, const isomt_params *params) {
+    const char *name = isomt_params_name(params), *security = isomt_params_security(params);
+    const int bits = (int)isomt_params_bits(params);
+    const double a = isomt_bsidh_key_bits(params, ISOMT_SIDE_A);
+    const double b = isomt_bsidh_key_bits(params, ISOMT_SIDE_B);
+    report_text(s, "%s: a %d-bit prime; key bits %.2f on side a and %.2f on side b; %s\n", name,
+                bits, a, b, security);
+    return json_pack("{ss si ss s{s{sf} s{sf}}}", "name", name, "bits", bits, "security", security,
+                     "sides", "a", "bits", a, "b", "bits", b);
+}
+
+static json_t *describe_csidh_set(const session *s, const isomt_params *params) {
     const char *name = isomt_params_name(params), *security = isomt_params_security(params);
     const int bits = (int)isomt_params_bits(params);
     const size_t count = isomt_params_degree_count(params);
@@ -34,9 +45,9 @@ void command_params(session *s) {
     session_context(s, false);
     json_t *body = json_object(), *sets = json_array();
     const isomt_params *params;
-    for (size_t i = 0; (params = isomt_params_at(i)); i++)
+    for (size_t i = 0; (params = own_set(s, i)); i++)
         if (!s->args.options[OPTION_PARAMS] || params == s->params)
-            append(sets, describe_set(s, params));
+            append(sets, (has_sides(s) ? describe_bsidh_set : describe_csidh_set)(s, params));
     put(body, "sets", sets);
     report_finish(s, body);
 }

@@ -73,8 +73,8 @@ uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t 
     return (uint32_t)value;
 }
 
-void parse_element(const char *name, const char *text, uint8_t *bytes, size_t size) {
-    number_status status = read_natural(whole(text), bytes, size);
+void parse_integer(const char *name, const char *text, size_t length, uint8_t *bytes, size_t size) {
+    number_status status = read_natural(trimmed(text, text + length), bytes, size);
     if (status == NUMBER_MALFORMED)
         fail(EXIT_USAGE, "%s takes a non-negative number, in decimal or 0x hex", name);
     check(status == NUMBER_OK ? ISOMT_OK : ISOMT_ERROR_NOT_REDUCED, name);
@@ -111,7 +111,7 @@ uint8_t *parse_hex(const char *name, const char *text, size_t *size) {
     return bytes;
 }
 
-char *format_element(const uint8_t *bytes, size_t size) {
+char *format_integer(const uint8_t *bytes, size_t size) {
     while (size > 1 && bytes[size - 1] == 0)
         size--;
     char *text = allocate(2 * size + 3, 1);

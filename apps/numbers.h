@@ -10,7 +10,7 @@
 uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t high);
 
 /* An integer mod p, as little-endian bytes. One too large for them is refused as not below p. */
-void parse_element(const char *name, const char *text, uint8_t *bytes, size_t size);
+void parse_integer(const char *name, const char *text, size_t length, uint8_t *bytes, size_t size);
 
 /* Signed numbers between commas; those beyond 32 bits saturate. Returns how many there are, and
  * stores at most `capacity`. A message gives the place of a bad one, never the text. */
@@ -20,6 +20,6 @@ size_t parse_list(const char *name, const char *text, int32_t *values, size_t ca
 uint8_t *parse_hex(const char *name, const char *text, size_t *size);
 
 /* Little-endian bytes as 0x hex without leading zeros, in a new string. */
-char *format_element(const uint8_t *bytes, size_t size);
+char *format_integer(const uint8_t *bytes, size_t size);
 
 #endif

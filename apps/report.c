@@ -24,6 +24,11 @@ static const char *cpu_name(void) {
     return name;
 }
 
+/* B-SIDH has just one: every scalar below a side's order. */
+static const char *keyspace_name(const session *s) {
+    return s->keyspace ? isomt_keyspace_name(s->keyspace) : "scalars";
+}
+
 void put(json_t *object, const char *name, json_t *value) {
     check(json_object_set_new(object, name, value) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
 }
@@ -36,7 +41,7 @@ void report_finish(const session *s, json_t *body) {
     if (wants_json(s)) {
         json_t *report = json_object();
         put(report, "params", json_string(isomt_params_name(s->params)));
-        put(report, "keyspace", json_string(isomt_keyspace_name(s->keyspace)));
+        put(report, "keyspace", json_string(keyspace_name(s)));
         put(report, "backend", json_string(backend_names[isomt_context_backend(s->context)]));
         put(report, "formula", json_string(formula_names[s->formula]));
         put(report, "strategy", json_string(strategy_names[isomt_context_strategy(s->context)]));
@@ -63,7 +68,7 @@ void report_text(const session *s, const char *format, ...) {
 void report_heading(const session *s) {
     const unsigned threads = isomt_context_threads(s->context);
     report_text(s, "%s, key space %s; %s back end, %s, %s strategy; %u thread%s on %s\n\n",
-                isomt_params_name(s->params), isomt_keyspace_name(s->keyspace),
+                isomt_params_name(s->params), keyspace_name(s),
                 backend_names[isomt_context_backend(s->context)], formula_names[s->formula],
                 strategy_names[isomt_context_strategy(s->context)], threads,
                 threads == 1 ? "" : "s", cpu_name());

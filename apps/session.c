@@ -8,6 +8,7 @@
 #include "fail.h"
 #include "files.h"
 #include "numbers.h"
+#include "scheme.h"
 
 const char *const backend_names[] = {"auto", "portable", "adx", "ifma", NULL};
 const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
@@ -38,11 +39,21 @@ static size_t chosen(const session *s, option_id id, const char *what, const cha
     return s->args.options[id] ? find_name(what, s->args.options[id], names) : 0;
 }
 
+const isomt_params *own_set(const session *s, size_t index) {
+    const isomt_params *params;
+    for (size_t i = 0; (params = isomt_params_at(i)); i++)
+        if (isomt_params_family(params) == s->self->scheme->family && index-- == 0)
+            break;
+    return params;
+}
+
 static void choose_set(session *s) {
+    static const char *const sides[] = {"a", "b", NULL};
     const char *sets[MAX_NAMES + 1] = {0}, *keyspaces[MAX_NAMES + 1] = {0};
-    for (size_t i = 0; i < MAX_NAMES && isomt_params_at(i); i++)
-        sets[i] = isomt_params_name(isomt_params_at(i));
-    s->params = isomt_params_at(chosen(s, OPTION_PARAMS, "parameter set", sets));
+    for (size_t i = 0; i < MAX_NAMES && own_set(s, i); i++)
+        sets[i] = isomt_params_name(own_set(s, i));
+    s->params = own_set(s, chosen(s, OPTION_PARAMS, "parameter set", sets));
+    s->side = chosen(s, OPTION_SIDE, "side", sides) == 0 ? ISOMT_SIDE_A : ISOMT_SIDE_B;
     for (size_t i = 0; i < MAX_NAMES && isomt_keyspace_at(s->params, i); i++)
         keyspaces[i] = isomt_keyspace_name(isomt_keyspace_at(s->params, i));
     s->keyspace = isomt_keyspace_at(s->params, chosen(s, OPTION_KEYSPACE, "key space", keyspaces));

@@ -2,7 +2,7 @@
 #ifndef ISOMT_SESSION_H
 #define ISOMT_SESSION_H
 
-#include <isomt/isomt.h>
+#include <isomt/bsidh.h>
 
 #include "command_line.h"
 
@@ -11,7 +11,8 @@ struct session {
     arguments args;
     /* From the options or their defaults, until a key says otherwise. */
     const isomt_params *params;
-    const isomt_keyspace *keyspace;
+    const isomt_keyspace *keyspace; /* NULL for B-SIDH */
+    isomt_side side;
     isomt_backend backend;
     isomt_formula formula;
     isomt_strategy strategy;
@@ -27,6 +28,17 @@ struct session {
 /* By the library's numbers; each list ends with NULL. */
 extern const char *const backend_names[], *const formula_names[], *const strategy_names[],
                                                                       *const pinning_names[];
+
+static inline bool has_sides(const session *s) {
+    return isomt_params_family(s->params) == ISOMT_FAMILY_BSIDH;
+}
+
+static inline const char *side_name(isomt_side side) {
+    return side == ISOMT_SIDE_A ? "a" : "b";
+}
+
+/* The built-in sets of the program's family, the default first; NULL past the last. */
+const isomt_params *own_set(const session *s, size_t index);
 
 int run_program(const program *self, int argc, char **argv);
 

@@ -66,6 +66,13 @@ static inline uint64_t ct_select(ct_mask mask, uint64_t if_true, uint64_t if_fal
     return if_false ^ (mask & (if_true ^ if_false));
 }
 
+static inline ct_mask ct_same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
+    uint64_t differences = 0;
+    for (size_t i = 0; i < size; i++)
+        differences |= (uint64_t)(a[i] ^ b[i]);
+    return ct_is_zero(differences);
+}
+
 /* Tells the taint checkers that these bytes are public. Every caller says why they are. */
 static inline void ct_declassify(const void *data, size_t size) {
     CT_MARK_PUBLIC(data, size);

@@ -28,6 +28,56 @@ void curve_store(const field *F, limb *A, const curve *E, arena scratch) {
     point_store(F, A, ratio, scratch);
 }
 
+static void double_times(const field *F, fe *a, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        fe_add(F, a, a, a);
+}
+
+void curve_store_j(const field *F, limb *j, const curve *E, arena scratch) {
+    const size_t w = F->words;
+    fe *above = fe_take(F, &scratch, 4), *below = above + w, *AA = above + 2 * w, *CC = AA + w;
+    curve_coefficients(F, AA, E);
+    fe_sqr(F, AA, AA);
+    fe_sqr(F, CC, CC);
+    for (int i = 0; i < 3; i++)
+        fe_sub(F, AA, AA, CC);
+    fe_sqr(F, above, AA);
+    fe_mul(F, above, above, AA);
+    double_times(F, above, 8);
+    fe_sub(F, AA, AA, CC);
+    fe_sqr(F, below, CC);
+    fe_mul(F, below, below, AA);
+    point_store(F, j, above, scratch);
+}
+
+/* With e0 + e1 t + e2 t^2 + e3 t^3 the product of the three Z + X t,
+ * (A : C) = ((e0 - e2)^2 - 4 e1 e3 : 4 e0 e3). */
+void curve_from_triple(const field *F, curve *E, const point *const triple[3], arena scratch) {
+    const size_t w = F->words;
+    fe *e = fe_take(F, &scratch, 5), *t = e + 4 * w, *C = E + w;
+    fe_copy(F, e, triple[0] + w, 1);
+    fe_copy(F, e + w, triple[0], 1);
+    for (size_t degree = 1; degree < 3; degree++) {
+        const fe *X = triple[degree], *Z = X + w;
+        fe_mul(F, e + (degree + 1) * w, e + degree * w, X);
+        for (size_t k = degree; k > 0; k--) {
+            fe_mul(F, t, e + (k - 1) * w, X);
+            fe_mul(F, e + k * w, e + k * w, Z);
+            fe_add(F, e + k * w, e + k * w, t);
+        }
+        fe_mul(F, e, e, Z);
+    }
+    double_times(F, e + 3 * w, 2);
+    fe_mul(F, C, e, e + 3 * w);
+    fe_mul(F, t, e + w, e + 3 * w);
+    fe_sub(F, E, e, e + 2 * w);
+    fe_sqr(F, E, E);
+    fe_sub(F, E, E, t);
+    double_times(F, C, 1);
+    fe_add(F, E, E, C);
+    double_times(F, C, 1);
+}
+
 ct_mask curve_is_singular(const field *F, const curve *E, arena scratch) {
     fe *d = fe_take(F, &scratch, 1);
     fe_sub(F, d, E, E + F->words);

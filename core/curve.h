@@ -11,6 +11,12 @@ size_t curve_scratch_words(const field *F);
 void curve_load(const field *F, curve *E, const limb *A);
 void curve_store(const field *F, limb *A, const curve *E, arena scratch);
 
+/* The j-invariant 256 (A^2 - 3)^3 / (A^2 - 4), as a plain value. */
+void curve_store_j(const field *F, limb *j, const curve *E, arena scratch);
+
+/* The curve that holds P, Q and P - Q, none of them infinity or (0, 0). Cost: 12M + 1S. */
+void curve_from_triple(const field *F, curve *E, const point *const triple[3], arena scratch);
+
 /* (A : C), scaled by 4. */
 void curve_coefficients(const field *F, fe *A_and_C, const curve *E);
 

@@ -4,7 +4,7 @@
 #include "gcd.h"
 
 void fe_set_small(const field *F, fe *r, limb value) {
-    limb integer[MAX_LIMBS] = {value};
+    limb integer[PLAIN_LIMBS] = {value};
     F->load(F, r, integer);
 }
 
@@ -52,6 +52,7 @@ void modulus_power_of_two(const modulus *mod, limb *r, size_t exponent) {
 void field_init_common(field *F, const limb *p, size_t p_limbs, size_t limbs) {
     *F = (field){
         .lanes = 1,
+        .degree = 1,
         .inv = generic_inv,
         .is_square = generic_is_square,
         .xmul = xmul_by_chains,

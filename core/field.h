@@ -3,8 +3,9 @@
  *
  * Only a table knows its elements' representation. Every output is *tight*, and may be used
  * anywhere, except those of `hadamard` and `mix`: they are *loose*, and may only be moved or be
- * operands of `mul` and `sqr`. Outputs may overlap inputs exactly unless a contract says not.
- * All kernels take constant time in the elements; counts, steps and lane numbers are public. */
+ * operands of `mul` and `sqr`, or be added to 0 to become tight. Outputs may overlap inputs exactly
+ * unless a contract says not. All kernels take constant time in the elements; counts, steps and
+ * lane numbers are public. */
 #ifndef ISOMT_FIELD_H
 #define ISOMT_FIELD_H
 
@@ -16,6 +17,9 @@ typedef limb point; /* two elements, (X : Z) */
 typedef limb curve; /* two elements, (A + 2C : 4C), for y^2 = x^3 + (A/C) x^2 + x */
 
 enum { MAX_ELEMENT_WORDS = 80, MAX_LANES = 8 };
+
+/* A plain value has mod.limbs limbs, below p. In Fp2, as many more follow from limb MAX_LIMBS. */
+enum { PLAIN_LIMBS = 2 * MAX_LIMBS };
 
 /* An odd prime p < R/2, where R = 2^(64 limbs). The assembly reads the first four members. */
 typedef struct modulus {
@@ -47,8 +51,9 @@ typedef void field_dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, con
 
 struct field {
     modulus mod;
-    size_t words;   /* limbs in an element */
-    unsigned lanes; /* independent values in an element */
+    size_t words;    /* limbs in an element */
+    unsigned lanes;  /* independent values in an element */
+    unsigned degree; /* over Fp: 1 or 2 */
 
     field_binary *mul;
     field_binary *add;
@@ -57,7 +62,7 @@ struct field {
     void (*sqr)(const field *F, fe *r, const fe *a);
     field_dot *dot;
 
-    /* Tables of one lane. Integers are plain, below p, and have mod.limbs limbs. */
+    /* Tables of one lane. `integer` is a plain value. */
     void (*load)(const field *F, fe *r, const limb *integer);
     void (*store)(const field *F, limb *integer, const fe *a);
     ct_mask (*is_zero)(const field *F, const fe *a);
@@ -65,7 +70,7 @@ struct field {
     ct_mask (*is_square)(const field *F, const fe *a); /* false for 0 */
 
     /* Replaces each of `count` (1 or 2) points by a generator of the same group as its multiple by
-     * the product of n odd primes. */
+     * the product of n odd primes or fours; a four must not meet (0, 0). */
     void (*xmul)(const field *F, point *const *P, size_t count, const curve *E,
                  const multiplier *const *primes, size_t n, arena scratch);
     /* Runs a program on the point in slot 0. A slot is SLOT_ELEMENTS elements and begins with its

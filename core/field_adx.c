@@ -8,7 +8,7 @@ _Static_assert(offsetof(field, mod.reciprocal) == 8, "layout");
 _Static_assert(offsetof(field, mod.p) == 16, "layout");
 _Static_assert(offsetof(field, mod.neg_p) == 536, "layout");
 
-#define ADX_WIDTHS(WIDTH) WIDTH(4) WIDTH(8)
+#define ADX_WIDTHS(WIDTH) WIDTH(4) WIDTH(5) WIDTH(8)
 
 #define DECLARE(n)                                                                                 \
     field_binary isomt_adx_mul_##n, isomt_adx_add_##n, isomt_adx_sub_##n, isomt_adx_hadamard_##n;  \

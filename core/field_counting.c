@@ -8,35 +8,49 @@ static field_tally *tally(const field *F) {
     return ((const counting_field *)F)->tally;
 }
 
+static void count_products(const field *F, size_t n) {
+    tally(F)->mul += F->degree == 1 ? n : 3 * n;
+    tally(F)->add += F->degree == 1 ? 0 : 5 * n;
+}
+
+static void count_sums(const field *F, size_t n) {
+    tally(F)->add += F->degree * n;
+}
+
 static void mul(const field *F, fe *r, const fe *a, const fe *b) {
-    tally(F)->mul++;
+    count_products(F, 1);
     fe_mul(inner(F), r, a, b);
 }
 
 static void sqr(const field *F, fe *r, const fe *a) {
-    tally(F)->sqr++;
+    if (F->degree == 1) {
+        tally(F)->sqr++;
+    } else {
+        tally(F)->mul += 2;
+        tally(F)->add += 3;
+    }
     fe_sqr(inner(F), r, a);
 }
 
 static void add(const field *F, fe *r, const fe *a, const fe *b) {
-    tally(F)->add++;
+    count_sums(F, 1);
     fe_add(inner(F), r, a, b);
 }
 
 static void sub(const field *F, fe *r, const fe *a, const fe *b) {
-    tally(F)->add++;
+    count_sums(F, 1);
     fe_sub(inner(F), r, a, b);
 }
 
 static void hadamard(const field *F, fe *r, const fe *a, const fe *b) {
-    tally(F)->add += 2;
+    count_sums(F, 2);
     fe_hadamard(inner(F), r, a, b);
 }
 
 static void dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b, ptrdiff_t b_step,
                 size_t n) {
-    tally(F)->mul += n;
-    tally(F)->add += n - 1;
+    count_products(F, n);
+    count_sums(F, n - 1);
     tally(F)->dots++;
     tally(F)->dot_terms += n;
     inner(F)->dot(inner(F), r, a, a_step, b, b_step, n);

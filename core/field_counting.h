@@ -5,7 +5,8 @@
 #include "field.h"
 
 /* A dot product of n terms adds n to `mul` and n - 1 to `add`, as the papers would count it, and
- * is also noted in `dots` and `dot_terms`. Conversions and comparisons are free. */
+ * is also noted in `dots` and `dot_terms`. In Fp2, by the same convention, a product is 3 `mul` and
+ * 5 `add`, and a square 2 and 3. Conversions and comparisons are free. */
 typedef struct field_tally {
     uint64_t mul, sqr, add, inv, legendre;
     uint64_t dots, dot_terms;

@@ -51,55 +51,15 @@ static void wide_dot_lane(const field *W, fe *r, const fe *a, ptrdiff_t a_step, 
     any_dot(W, r, a, a_step, b + lane, b_step, n, true);
 }
 
-/* Single values are rare, a few dozen in a round, and simply borrow the wide kernels. */
-static void through_lanes(const field *F, field_binary *kernel, fe *r, size_t results, const fe *a,
-                          const fe *b) {
-    const field *W = F->wide;
-    _Alignas(64) limb x[WIDE_WORDS], y[WIDE_WORDS], out[2 * WIDE_WORDS];
-    kernel(W, out, lanes_broadcast(W, x, a), lanes_broadcast(W, y, b));
-    for (size_t i = 0; i < results; i++, r += F->words)
-        W->scatter(W, &r, out + i * W->words, 1);
-}
-
-static void mul(const field *F, fe *r, const fe *a, const fe *b) {
-    through_lanes(F, F->wide->mul, r, 1, a, b);
-}
-
-static void sqr(const field *F, fe *r, const fe *a) {
-    mul(F, r, a, a);
-}
-
-static void add(const field *F, fe *r, const fe *a, const fe *b) {
-    through_lanes(F, F->wide->add, r, 1, a, b);
-}
-
-static void sub(const field *F, fe *r, const fe *a, const fe *b) {
-    through_lanes(F, F->wide->sub, r, 1, a, b);
-}
-
-static void hadamard(const field *F, fe *r, const fe *a, const fe *b) {
-    through_lanes(F, F->wide->hadamard, r, 2, a, b);
-}
-
-static void dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b, ptrdiff_t b_step,
-                size_t n) {
-    limb sum[MAX_ELEMENT_WORDS] = {0}, term[MAX_ELEMENT_WORDS];
-    for (ptrdiff_t k = 0; k < (ptrdiff_t)n; k++) {
-        mul(F, term, a + k * a_step, b + k * b_step);
-        add(F, sum, sum, term);
-    }
-    fe_copy(F, r, sum, 1);
-}
-
 static void load(const field *F, fe *r, const limb *integer) {
     limb plain[MAX_ELEMENT_WORDS];
     to_radix_52(F, plain, integer);
-    mul(F, r, plain, F->constants[R_SQUARED]);
+    fe_mul(F, r, plain, F->constants[R_SQUARED]);
 }
 
 static void store(const field *F, limb *integer, const fe *a) {
     limb plain[MAX_ELEMENT_WORDS] = {1};
-    mul(F, plain, a, plain); /* at most p */
+    fe_mul(F, plain, a, plain); /* at most p */
     change_radix(integer, F->mod.limbs, LIMB_BITS, plain, F->words, RADIX_BITS);
     limbs_reduce_once(integer, integer, F->mod.p, F->mod.limbs);
 }
@@ -127,8 +87,7 @@ static size_t dot_limit_for(size_t bits, size_t n) {
 static void init_single(field *F, const limb *p, size_t p_limbs) {
     field_init_common(F, p, p_limbs, scalar_limbs_for(p, p_limbs));
     F->words = limbs_for(F->mod.bits);
-    F->mul = mul, F->sqr = sqr, F->dot = dot;
-    F->add = add, F->sub = sub, F->hadamard = hadamard;
+    lanes_serve_single_values(F);
     F->load = load, F->store = store, F->is_zero = is_zero;
     F->xmul = xmul_in_lanes, F->multiples = multiples_in_lanes;
     F->one = F->constants[ONE];

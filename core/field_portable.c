@@ -101,6 +101,7 @@ KERNEL dot_n(const modulus *mod, fe *r, const fe *a, ptrdiff_t a_step, const fe 
     }
 
 DEFINE_WIDTH(256, 4)
+DEFINE_WIDTH(320, 5)
 DEFINE_WIDTH(512, 8)
 DEFINE_WIDTH(any, F->mod.limbs)
 
@@ -129,7 +130,7 @@ static ct_mask is_zero(const field *F, const fe *a) {
 void field_init_scalar(field *F, const limb *p, size_t p_limbs, size_t limbs) {
     field_init_common(F, p, p_limbs, limbs);
     F->words = limbs;
-    (limbs == 4 ? use_256 : limbs == 8 ? use_512 : use_any)(F);
+    (limbs == 4 ? use_256 : limbs == 5 ? use_320 : limbs == 8 ? use_512 : use_any)(F);
     F->sqr = sqr;
     F->hadamard = hadamard;
     F->load = load;

@@ -143,9 +143,10 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
         previous = bit;
     }
 
-    /* k is odd, so the last sum is the product. */
+    /* The product is the last sum if k is odd, and else the last double. */
+    const unsigned odd = k[0] & 1;
     point *const results[] = {products, products + 2 * F->words};
-    take_points(F, &w, results, (const unsigned[]){1, 3}, count);
+    take_points(F, &w, results, (const unsigned[]){odd, 2 + odd}, count);
     for (size_t i = 0; i < count; i++)
         point_take_product(F, P[i], results[i]);
 }

@@ -8,6 +8,10 @@
 
 #include "field.h"
 
+/* Gives a table of single values the arithmetic of its wide table, at the price of a whole wide
+ * operation each. Single values are rare: a few dozen in a round. */
+void lanes_serve_single_values(field *F);
+
 /* Lane i holds values[i], or the last of the `count` values. */
 static inline const fe *lanes_gather(const field *W, fe *room, const fe *const *values,
                                      size_t count) {

@@ -4,6 +4,20 @@ limb limbs_scale(limb *r, limb factor, size_t n) {
     return limbs_addmul(r, r, factor - 1, n);
 }
 
+void limbs_truncate(limb *r, size_t n, size_t bits) {
+    for (size_t i = bits / LIMB_BITS; i < n; i++)
+        r[i] &= i == bits / LIMB_BITS ? ((limb)1 << (bits % LIMB_BITS)) - 1 : 0;
+}
+
+void limbs_mod(limb *r, const limb *a, const limb *m, size_t n) {
+    memset(r, 0, n * sizeof *r);
+    for (size_t bit = n * LIMB_BITS; bit-- > 0;) {
+        limbs_scale(r, 2, n);
+        r[0] |= a[bit / LIMB_BITS] >> (bit % LIMB_BITS) & 1;
+        limbs_reduce_once(r, r, m, n);
+    }
+}
+
 size_t limbs_bit_length_var(const limb *a, size_t n) {
     while (n > 0 && a[n - 1] == 0)
         n--;

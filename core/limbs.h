@@ -78,6 +78,12 @@ static inline ct_mask limbs_less(const limb *a, const limb *b, size_t n) {
 /* r *= factor, for factor >= 1; returns the limb carried out. */
 limb limbs_scale(limb *r, limb factor, size_t n);
 
+/* r = r mod 2^bits. */
+void limbs_truncate(limb *r, size_t n, size_t bits);
+
+/* r = a mod m, a bit at a time, for m < 2^(64n - 1). r is not a. */
+void limbs_mod(limb *r, const limb *a, const limb *m, size_t n);
+
 size_t limbs_bit_length_var(const limb *a, size_t n);
 
 /* Little-endian bytes at any alignment. Both need size <= 8n. */

@@ -3,7 +3,7 @@
 /* clang-format off */
 #include "params.h"
 
-static const csidh_params csidh_512;
+static const parameter_set csidh_512;
 static const limb csidh_512_p[] = {
     0x1b81b90533c6c87b, 0xc2721bf457aca835, 0x516730cc1f0b4f25, 0xa7aac6c567f35507,
     0x5afbfcc69322c9cd, 0xb42d083aedc88c42, 0xfc8ab0d15e3e4c4a, 0x65b48e8f740f89bf
@@ -62,7 +62,7 @@ static const csidh_keyspace csidh_512_keyspaces[] = {
     {"simba-dummy-free", STYLE_DUMMY_FREE, csidh_512_simba_dummy_free, &csidh_512},
     {"uniform", STYLE_OAYT, csidh_512_uniform, &csidh_512},
 };
-static const csidh_params csidh_512 = {
+static const parameter_set csidh_512 = {
     .name = "csidh-512",
     .security = "quantum security disputed",
     .bits = 511,
@@ -77,5 +77,274 @@ static const csidh_params csidh_512 = {
     .keyspace_count = 7,
 };
 
-const csidh_params *const builtin_params[] = {&csidh_512};
-const size_t builtin_params_count = 1;
+static const parameter_set bsidh_p253;
+static const limb bsidh_p253_p[] = {
+    0x9826190fe7eda80f, 0x4e6a8aaa6b510fc2, 0xaad0712181bb1a41, 0x1935bece108dc6c0
+};
+static const limb bsidh_p253_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb bsidh_p253_a_order[] = {
+    0x0a28dd3eae33cdb0, 0x9441a7bb0f380fe5, 0x79be5ddf7a44f1af, 0x0000000157015fb3
+};
+static const prime_power bsidh_p253_a_factors[] = {
+    {2,4}, {3,1}, {7,16}, {17,9}, {31,8}, {311,1}, {571,1}, {1321,1}, {5119,1}, {6011,1}, {14207,1},
+    {28477,1}, {76667,1}
+};
+static const limb bsidh_p253_a_basis[] = {
+    0x404ca2795d39f0c8, 0xbc9cfd24fe1d57e1, 0x347ccf62761225d0, 0x0954f9b9194f1bff,
+    0x0533671579ec3f46, 0xa5ffc1fa92c0c754, 0x51a5513d13accffc, 0x0a9d643c32b37544,
+    0xf6acfca27bbcabad, 0xd0303b1854392b0f, 0xae6e3bb914aaee46, 0x114b0cb31d5b366a,
+    0x283c58f1b39fe080, 0xad838a463cfccf88, 0x7e5ab39e081e88ab, 0x10ee94d6e2aa4a8f,
+    0xec3ee852899c17a0, 0xe178af0fb61c7fbf, 0x431fcc265ed2dfa8, 0x0ebc2ca07d58f84f,
+    0x768b805288a954fe, 0xaa732517362de78c, 0x4e2ffe061ab2f7fb, 0x025319c3385648b5
+};
+static const limb bsidh_p253_b_order[] = {
+    0x046d4041a94d14a7, 0x469582b49a240352, 0x4e10adf468b75a42, 0x000000000035a0bb
+};
+static const prime_power bsidh_p253_b_factors[] = {
+    {11,18}, {19,1}, {23,13}, {47,1}, {79,1}, {83,1}, {89,1}, {151,1}, {3347,1}, {17449,1},
+    {33461,1}, {51193,1}
+};
+static const limb bsidh_p253_b_basis[] = {
+    0x9e46b11fa667c0f8, 0x0877cc166a269997, 0xcfd0c73a159cd743, 0x102cc13059c84a24,
+    0xb0e33bb107d779f6, 0xcba4c27e413a97b6, 0x9b6a6db48dec80e3, 0x0ffc67003d1ab6f1,
+    0xcfde002e826c3f6a, 0x33c19c35560547fb, 0xb7dcbb869c6a155d, 0x0407813a0cc91585,
+    0xadb7671db04b41a5, 0x9ab9c677a35b13c4, 0x8c34ac43e5347064, 0x0b54730cc6bd9399,
+    0xf7cf4b2f20658aae, 0x466413a272216aaf, 0xebe4aa1f68ca016e, 0x145a6949ea333019,
+    0xcb1354a38c730cbb, 0xa4908aa5dd6d961d, 0x8984cb6f1fa112b5, 0x1080be83ad39e05e
+};
+static const bsidh_side bsidh_p253_sides[] = {
+    {bsidh_p253_a_order, bsidh_p253_a_factors, 13, bsidh_p253_a_basis},
+    {bsidh_p253_b_order, bsidh_p253_b_factors, 12, bsidh_p253_b_basis},
+};
+static const parameter_set bsidh_p253 = {
+    .name = "bsidh-p253",
+    .security = "broken in 2022, for research only",
+    .bits = 253,
+    .limbs = 4,
+    .p = bsidh_p253_p,
+    .start_A = bsidh_p253_start,
+    .sides = bsidh_p253_sides,
+};
+
+static const parameter_set bsidh_p255;
+static const limb bsidh_p255_p[] = {
+    0xffffffffffffffff, 0x131abfffffffffff, 0xbd02490bd2635dec, 0x76042798bbfb78ae
+};
+static const limb bsidh_p255_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb bsidh_p255_a_order[] = {
+    0x0000000000000000, 0x8f12400000000000, 0x111a416f6b539693, 0x0000000000d29253
+};
+static const prime_power bsidh_p255_a_factors[] = {
+    {2,110}, {5,1}, {7,2}, {67,1}, {223,1}, {4229,1}, {9787,1}, {13399,1}, {21521,1}, {32257,1},
+    {47353,1}
+};
+static const limb bsidh_p255_a_basis[] = {
+    0x3e97bf0c42d5badd, 0x62f0b540ce2f1e26, 0x377e8b52bd5ae90f, 0x3dd83e406cce823e,
+    0x1a6284345ed2405a, 0x0c93c9a979eea0f4, 0xa8cc0170cc47f1b1, 0x5dba41fbf5d81f0d,
+    0x0eaa34a7f466d0d2, 0xe2bf29f1a39f508f, 0xbc4f719a1a556382, 0x4502c14583934d1c,
+    0xed6c3fae5fe7a369, 0xd8e775490d938e3e, 0x5afdd3bccc6c7a45, 0x18330c03d3fc1ff9,
+    0x0a71701209b588ee, 0x184d0133eacf7888, 0xff9d54cdfbbb47d6, 0x5aba6c6c80824c59,
+    0x0d38a3397e024ae2, 0x7ba847a4be4bd562, 0x2b18f4f206503db9, 0x35d8ca9fdad81b38
+};
+static const limb bsidh_p255_b_order[] = {
+    0xb39a165e58b0f5cd, 0xf72972200f62b122, 0x23dd135adb0e266c, 0x0000000000186047
+};
+static const prime_power bsidh_p255_b_factors[] = {
+    {3,34}, {11,1}, {17,1}, {19,2}, {29,1}, {37,1}, {53,2}, {97,1}, {107,1}, {109,1}, {131,1},
+    {137,1}, {197,1}, {199,1}, {227,1}, {251,1}, {5519,1}, {9091,1}, {33997,1}, {38201,1}
+};
+static const limb bsidh_p255_b_basis[] = {
+    0xfd8d7937de9662d0, 0xcd088003911342c8, 0xa7e1ca3dcda8886d, 0x7558e901ffa7175e,
+    0x57f2c5ef24b96dfb, 0x271a0cae78803a7b, 0xd2d059c6cef37663, 0x07d2801d77b55a57,
+    0x2637533e2d691e85, 0xb69fb9d4709d0985, 0xb439c37e4b67f646, 0x20c899d911bcd398,
+    0x4df054d5d571f132, 0x1a4048105c6249a4, 0xb380e69aaf5ba946, 0x735b925afe321db8,
+    0xfe6cada45c89e044, 0x4be48eeef3d6655f, 0x707153403b9d2fc0, 0x17c35d8a8a0c16d9,
+    0xa0db370c64ea8352, 0xb67c64ec840b97e6, 0x3f5f8de27f60cc0c, 0x17ae29d9e6ee8f45
+};
+static const bsidh_side bsidh_p255_sides[] = {
+    {bsidh_p255_a_order, bsidh_p255_a_factors, 11, bsidh_p255_a_basis},
+    {bsidh_p255_b_order, bsidh_p255_b_factors, 20, bsidh_p255_b_basis},
+};
+static const parameter_set bsidh_p255 = {
+    .name = "bsidh-p255",
+    .security = "broken in 2022, for research only",
+    .bits = 255,
+    .limbs = 4,
+    .p = bsidh_p255_p,
+    .start_A = bsidh_p255_start,
+    .sides = bsidh_p255_sides,
+};
+
+static const parameter_set bsidh_p247;
+static const limb bsidh_p247_p[] = {
+    0x7b9b6eae5ee1ffff, 0xa33f476892adaff8, 0x4a639e045b7d2c3c, 0x0046b27d6fae96ed
+};
+static const limb bsidh_p247_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb bsidh_p247_a_order[] = {
+    0xb47ef362ab690000, 0x005291e5afab7941, 0x0ea45451f0c9ea4b, 0x0000000009800685
+};
+static const prime_power bsidh_p247_a_factors[] = {
+    {2,16}, {5,8}, {7,4}, {23,4}, {79,4}, {107,4}, {307,4}, {2129,4}, {7901,2}
+};
+static const limb bsidh_p247_a_basis[] = {
+    0xed0124b403768822, 0xf62afa38b1dc8be7, 0x9639a702c30e25df, 0x00373c5c4499ef40,
+    0x07e47a08f11d9616, 0x53786ec0099c8363, 0x7f5bad6f4d570312, 0x001219a944afb028,
+    0x6c90b2d05c33b814, 0xaef46af59685c30a, 0xab62a7380c6bf6d1, 0x00248e994157c1e7,
+    0xa722b9a70d8b4c44, 0x1156b7fef68e47f3, 0xe87cb4cdc577e622, 0x003adb9ed26c0044,
+    0x20adf12c2f9399c4, 0x8fa0b94b64a0b904, 0x67242feebe473cc0, 0x002452ac7c8ec1b4,
+    0xa086b6fbab145eeb, 0xa3a3758e1b8c6bcb, 0xda3e9c1b544a97f7, 0x0005d2217d4383f6
+};
+static const limb bsidh_p247_b_order[] = {
+    0x3b835bcb94453ec7, 0x86cbe7c53b10ffdd, 0x0ab09cfae510a3d5, 0x0000000000054967
+};
+static const prime_power bsidh_p247_b_factors[] = {
+    {3,1}, {11,1}, {17,1}, {241,1}, {349,1}, {421,1}, {613,1}, {983,1}, {1327,1}, {1667,1},
+    {2969,1}, {3769,1}, {4481,1}, {4649,1}, {4801,1}, {4877,1}, {5527,1}, {6673,1}, {7103,1},
+    {7537,1}, {7621,1}
+};
+static const limb bsidh_p247_b_basis[] = {
+    0x883620b570670a24, 0x88e6caf1ccbaba49, 0x6d2e5794ef2ca408, 0x002d023a4b86fea2,
+    0xa5900ca0c56d6c2f, 0xa23b8c85ace34e13, 0xe1523ca5ae56bcb7, 0x0008661c15255c48,
+    0x38e780125f37c57a, 0x61cbe42ffc02a9d9, 0x89fab56e22c2ada6, 0x00031c78c7090b83,
+    0xcb536e94de4f6437, 0x76b4604b96f03c97, 0x9c78cfb8e76208e0, 0x003c3d6483cb9a37,
+    0x06a3f21e23f49092, 0xfbe07f4c110e0275, 0xf0afb3b6d4acf348, 0x000d618af0018af4,
+    0x516ecb255836f3eb, 0x6f20fbefcb78f8c3, 0x440b6fb6f4831828, 0x0004e008349d11df
+};
+static const bsidh_side bsidh_p247_sides[] = {
+    {bsidh_p247_a_order, bsidh_p247_a_factors, 9, bsidh_p247_a_basis},
+    {bsidh_p247_b_order, bsidh_p247_b_factors, 21, bsidh_p247_b_basis},
+};
+static const parameter_set bsidh_p247 = {
+    .name = "bsidh-p247",
+    .security = "broken in 2022, for research only",
+    .bits = 247,
+    .limbs = 4,
+    .p = bsidh_p247_p,
+    .start_A = bsidh_p247_start,
+    .sides = bsidh_p247_sides,
+};
+
+static const parameter_set bsidh_p237;
+static const limb bsidh_p237_p[] = {
+    0xfa343e8ea487ffff, 0x25a798e914a74949, 0x207249237a4ff374, 0x00001b40f93ce52a
+};
+static const limb bsidh_p237_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb bsidh_p237_a_order[] = {
+    0xfd1a1f4752440000, 0x12d3cc748a53a4a4, 0x10392491bd27f9ba, 0x00000da07c9e7295
+};
+static const prime_power bsidh_p237_a_factors[] = {
+    {2,18}, {3,24}, {17,6}, {19,6}, {31,6}, {37,6}, {53,12}
+};
+static const limb bsidh_p237_a_basis[] = {
+    0x4ea145cb9bfd906d, 0x286fcf6a2f5e0187, 0x9bae4bc4f13257c6, 0x00001a82298e8473,
+    0xe347732f5f5e4948, 0xd5ece395c0abd179, 0x4c560329f088bad9, 0x00000129ecc9fcf4,
+    0x1e38bc45ce7aedfb, 0xa8ab1abe4442c41c, 0x9a3482db88e667bf, 0x00000b869dd23873,
+    0x22c60abf99090cbf, 0x7ea995e04442ec14, 0x75c9829d4616ceea, 0x00001a280b50b621,
+    0x1bf927a344261391, 0x80b8821853d672e1, 0xe15625a66ac6ef51, 0x000008fb4cab8a9b,
+    0x733233999b51c68f, 0xe8f926065deae05c, 0xce6be213ebf3dfe4, 0x00000f29316ad0b6
+};
+static const limb bsidh_p237_b_order[] = {
+    0x887c9df27c1ece1f, 0xb89cdc32976035df, 0x758f6cefedaafbf1, 0x00000000014262fc
+};
+static const prime_power bsidh_p237_b_factors[] = {
+    {7,1}, {13,1}, {43,1}, {73,1}, {103,1}, {269,1}, {439,1}, {881,1}, {883,1}, {1321,1}, {5479,1},
+    {9181,1}, {12541,1}, {15803,1}, {20161,1}, {24043,1}, {34843,1}, {48437,1}, {62753,1}, {72577,1}
+};
+static const limb bsidh_p237_b_basis[] = {
+    0x1cae4a62ad9401c8, 0x6259544533e53638, 0x55e93fa72c1000c1, 0x00000e301f277b46,
+    0x290c2993412695ee, 0xda9acb866b77245c, 0x3dcaba4537156947, 0x000006f3eef28cdc,
+    0x9a0a029fc8495b0b, 0x033d5e186c60e618, 0x9fbc21c0273eb02b, 0x00001225cf70c2c3,
+    0x182b0bd111cb035d, 0x9ba5bd412f6573ae, 0x3842308d30e650fb, 0x000001d90af832b6,
+    0x86cf214eb42d43ae, 0x816200bae5c542e1, 0x48891ec1c2affe94, 0x0000186a71cde0c9,
+    0xbe06a58b28acaca6, 0x19b0484a7e703081, 0x6edeb7d7b5d30af1, 0x000013cea790051a
+};
+static const bsidh_side bsidh_p237_sides[] = {
+    {bsidh_p237_a_order, bsidh_p237_a_factors, 7, bsidh_p237_a_basis},
+    {bsidh_p237_b_order, bsidh_p237_b_factors, 20, bsidh_p237_b_basis},
+};
+static const parameter_set bsidh_p237 = {
+    .name = "bsidh-p237",
+    .security = "broken in 2022, for research only",
+    .bits = 237,
+    .limbs = 4,
+    .p = bsidh_p237_p,
+    .start_A = bsidh_p237_start,
+    .sides = bsidh_p237_sides,
+};
+
+static const parameter_set bsidh_p257;
+static const limb bsidh_p257_p[] = {
+    0x84150a40ffffffff, 0xaf37761cd8ba9966, 0x5b5f41fb53b25ebe, 0xe409d8d53cf3beb6,
+    0x0000000000000001
+};
+static const limb bsidh_p257_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000
+};
+static const limb bsidh_p257_a_order[] = {
+    0xa8f8c4c500000000, 0x360fd1a5bfb1e747, 0x204126b62ac22b27, 0x000000000015ce56,
+    0x0000000000000000
+};
+static const prime_power bsidh_p257_a_factors[] = {
+    {2,32}, {5,21}, {7,1}, {11,1}, {163,1}, {1181,1}, {2389,1}, {5233,1}, {8353,1}, {10139,1},
+    {11939,1}, {22003,1}, {25391,1}, {41843,1}
+};
+static const limb bsidh_p257_a_basis[] = {
+    0x8427a838fa89f411, 0x47822a9bfb6acea6, 0x6b42c712b5584ef5, 0x7afd9fef2c10a1f9,
+    0x0000000000000000, 0xcc0de572506a8a60, 0x5afdbea5b66dc0f2, 0xa3f79a04114fcb84,
+    0xe1c06ab30a6f8736, 0x0000000000000000, 0x8a81a952df6abedb, 0x796c99ebb3a23e91,
+    0x8313f22f1a20a71f, 0x792cfbaaa2118057, 0x0000000000000001, 0x2db67c392be7b42f,
+    0x81140c2d7570127b, 0x310f3303c5e34b86, 0xd1d2f09675b73ec3, 0x0000000000000001,
+    0x4196a7380ec71795, 0xd13ea84c1b56a6c4, 0xd696ebdbe5cdc1bd, 0x973978dcda6cbf18,
+    0x0000000000000000, 0xb2ae08daacf103ae, 0x479b0f7d9c8bf273, 0x402bbf1cd9f694bc,
+    0x5a506adce0b3e3bf, 0x0000000000000001
+};
+static const limb bsidh_p257_b_order[] = {
+    0x6e6d74b68bafc04f, 0xf8446dd49e9b8f76, 0xe16c954268257928, 0x0000000000ab6863,
+    0x0000000000000000
+};
+static const prime_power bsidh_p257_b_factors[] = {
+    {3,56}, {31,1}, {43,1}, {59,1}, {271,1}, {311,1}, {353,1}, {461,1}, {593,1}, {607,1}, {647,1},
+    {691,1}, {743,1}, {769,1}, {877,1}, {1549,1}
+};
+static const limb bsidh_p257_b_basis[] = {
+    0xaaba41fd67a7d76c, 0xb9075efce62d2b03, 0xc7c02c2362794eb1, 0x7505ab891c27011a,
+    0x0000000000000000, 0xb034e9aac4baf615, 0x680b72bb61fb69ca, 0x97f2483a2edb49d2,
+    0x9043194b3d19566f, 0x0000000000000000, 0x237ed29eadd1a26f, 0x1013a2e756bfdcf7,
+    0xade5c7ff3baac2a1, 0x21a2974466ba50fe, 0x0000000000000000, 0xa2314be96911729c,
+    0xf122b9de0f8a0846, 0x2e1658cb3105d39d, 0x7eb83da87bcddd9b, 0x0000000000000001,
+    0xc91b0e0dd52c2e6b, 0x8761bcabec0c3d42, 0x404b2cb1ce62a0e1, 0xa3fbb356be3043ff,
+    0x0000000000000000, 0xf67b0d0d5eea7650, 0x93ab417eb3d07b09, 0x3516e74ed8361bcd,
+    0xa04f772d63f38a19, 0x0000000000000001
+};
+static const bsidh_side bsidh_p257_sides[] = {
+    {bsidh_p257_a_order, bsidh_p257_a_factors, 14, bsidh_p257_a_basis},
+    {bsidh_p257_b_order, bsidh_p257_b_factors, 16, bsidh_p257_b_basis},
+};
+static const parameter_set bsidh_p257 = {
+    .name = "bsidh-p257",
+    .security = "broken in 2022, for research only",
+    .bits = 257,
+    .limbs = 5,
+    .p = bsidh_p257_p,
+    .start_A = bsidh_p257_start,
+    .sides = bsidh_p257_sides,
+};
+
+const parameter_set *const builtin_params[] = {
+    &csidh_512,
+    &bsidh_p253,
+    &bsidh_p255,
+    &bsidh_p247,
+    &bsidh_p237,
+    &bsidh_p257,
+};
+const size_t builtin_params_count = 6;

@@ -14,10 +14,7 @@ static bool rejected(ct_mask mask) {
 static random_status draw(const random_source *source, uint8_t *bytes, size_t size) {
     if (source->fill(source->state, bytes, size) != 0)
         return RANDOM_FAILED;
-    uint64_t differences = 0;
-    for (size_t i = 1; i < size; i++)
-        differences |= (uint64_t)(bytes[i] ^ bytes[0]);
-    return rejected(ct_is_zero(differences)) ? RANDOM_STUCK : RANDOM_OK;
+    return rejected(ct_same_bytes(bytes, bytes + 1, size - 1)) ? RANDOM_STUCK : RANDOM_OK;
 }
 
 /* Lemire's method: the high half of word * limit, unless the low half is below 2^32 mod limit. */
@@ -44,20 +41,38 @@ random_status random_below(const random_source *source, uint32_t *r, const uint3
     return status;
 }
 
-random_status random_elligator_input(const random_source *source, const field *F, limb *u) {
+random_status random_bytes(const random_source *source, uint8_t *bytes, size_t size) {
+    uint8_t drawn[SHORTEST_DRAW];
+    const random_status status = draw(source, drawn, sizeof drawn);
+    if (status == RANDOM_OK)
+        memcpy(bytes, drawn, size);
+    ct_wipe(drawn, sizeof drawn);
+    return status;
+}
+
+random_status random_integer(const random_source *source, limb *r, const limb *limit, size_t n) {
     uint8_t bytes[MAX_LIMBS * sizeof(limb)];
-    const size_t bits = F->mod.bits, size = (bits + 7) / 8;
+    const size_t bits = limbs_bit_length_var(limit, n), size = (bits + 7) / 8;
     const size_t drawn = size < SHORTEST_DRAW ? SHORTEST_DRAW : size;
     random_status status = RANDOM_OK;
     for (int tries = 0; status == RANDOM_OK; tries++) {
         status = tries < MAX_REJECTIONS ? draw(source, bytes, drawn) : RANDOM_STUCK;
         if (status != RANDOM_OK)
             break;
-        bytes[size - 1] &= (uint8_t)(0xff >> (8 * size - bits));
-        limbs_from_bytes(u, F->mod.limbs, bytes, size);
-        if (!rejected(~elligator_accepts(F, u)))
+        limbs_from_bytes(r, n, bytes, size);
+        limbs_truncate(r, n, bits);
+        if (!rejected(~limbs_less(r, limit, n)))
             break;
     }
     ct_wipe(bytes, drawn);
     return status;
+}
+
+random_status random_elligator_input(const random_source *source, const field *F, limb *u) {
+    for (int tries = 0; tries < MAX_REJECTIONS; tries++) {
+        const random_status status = random_integer(source, u, F->mod.p, F->mod.limbs);
+        if (status != RANDOM_OK || !rejected(~elligator_accepts(F, u)))
+            return status;
+    }
+    return RANDOM_STUCK;
 }

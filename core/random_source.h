@@ -18,6 +18,12 @@ enum { MAX_REJECTIONS = 256 };
 random_status random_below(const random_source *source, uint32_t *r, const uint32_t *limits,
                            size_t count);
 
+/* Up to 32 bytes. */
+random_status random_bytes(const random_source *source, uint8_t *bytes, size_t size);
+
+/* r is uniform below a public limit; both have n limbs. */
+random_status random_integer(const random_source *source, limb *r, const limb *limit, size_t n);
+
 /* u is a uniform input for Elligator, in F->mod.limbs limbs. */
 random_status random_elligator_input(const random_source *source, const field *F, limb *u);
 

@@ -69,7 +69,7 @@ static unsigned orbit_of(const field *F, const curve *E, arena scratch) {
     return (unsigned)((F->is_square(F, E) & 1) | (F->is_square(F, d) & 2));
 }
 
-static curve_verdict prove_supersingular(const field *F, const csidh_params *params,
+static curve_verdict prove_supersingular(const field *F, const parameter_set *params,
                                          const multiplier *const *factors, const curve *E,
                                          arena scratch) {
     point *P = fe_take(F, &scratch, 2);
@@ -86,7 +86,7 @@ static curve_verdict prove_supersingular(const field *F, const csidh_params *par
     return CURVE_UNDECIDED;
 }
 
-curve_verdict validate_curve_var(const field *F, const csidh_params *params,
+curve_verdict validate_curve_var(const field *F, const parameter_set *params,
                                  const multiplier *const *factors, const limb *A, arena scratch) {
     if (!limbs_less(A, F->mod.p, F->mod.limbs))
         return CURVE_NOT_REDUCED;

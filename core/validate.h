@@ -19,7 +19,7 @@ size_t validate_scratch_words(const field *F);
 /* A has F->mod.limbs limbs, and `factors` are the set's. Draws no randomness, and each verdict is
  * a proof: a point that p + 1 does not kill shows an ordinary curve, and a point whose order
  * divides p + 1 and exceeds 4 sqrt(p) shows, by Hasse's bound, a supersingular one. */
-curve_verdict validate_curve_var(const field *F, const csidh_params *params,
+curve_verdict validate_curve_var(const field *F, const parameter_set *params,
                                  const multiplier *const *factors, const limb *A, arena scratch);
 
 #endif

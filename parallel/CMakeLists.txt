@@ -1,5 +1,6 @@
 add_subdirectory(strategies)
 
 isomt_layer(isomt_parallel
-  csidh.c csidh_planner.c engine.c probes.c single_isogeny.c walk_cost.c walk_plan.c walk_run.c)
+  basis_check.c bsidh.c csidh.c csidh_planner.c engine.c probes.c single_isogeny.c
+  walk_cost.c walk_plan.c walk_run.c)
 target_link_libraries(isomt_parallel PUBLIC isomt_core isomt_scheduler isomt_strategies)

@@ -14,13 +14,13 @@ enum {
 
 struct csidh {
     engine *e;
-    const csidh_params *params;
+    const parameter_set *params;
     multiplier *factors;
     const multiplier **factor_list;
     csidh_planner *planners[STYLES];
 };
 
-csidh *csidh_create(engine *e, const csidh_params *params) {
+csidh *csidh_create(engine *e, const parameter_set *params) {
     csidh *group = malloc(sizeof *group);
     if (!group)
         return NULL;
@@ -91,7 +91,7 @@ static step_choice choose_step(int32_t exponent, csidh_style style) {
 
 /* Each round draws its points on its own curve. */
 static void start_round(action *a, const walk *w) {
-    const csidh_params *params = a->group->params;
+    const parameter_set *params = a->group->params;
     const csidh_style style = a->request->keyspace->style;
     const arena scratch = walk_scratch(w, 0);
     curve *E = walk_curve(w, 0);

@@ -11,7 +11,7 @@
 typedef struct csidh csidh;
 
 /* `e` is an engine for the set's prime, and outlives the result. NULL if memory runs out. */
-csidh *csidh_create(engine *e, const csidh_params *params);
+csidh *csidh_create(engine *e, const parameter_set *params);
 void csidh_destroy(csidh *group);
 
 engine_status csidh_validate_var(csidh *group, curve_verdict *verdict, const limb *A);

@@ -12,7 +12,7 @@ typedef struct cached_plan {
 struct csidh_planner {
     walk_setting setting;
     strategy_kind strategy;
-    const csidh_params *params;
+    const parameter_set *params;
     const multiplier *factors;
     degree_plan *degrees; /* each is made when first needed */
     const degree_plan **steps;
@@ -21,7 +21,7 @@ struct csidh_planner {
     size_t cached, cached_bytes;
 };
 
-csidh_planner *csidh_planner_create(const engine *e, const csidh_params *params,
+csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
                                     const multiplier *factors, csidh_style style) {
     csidh_planner *planner = calloc(1, sizeof *planner);
     if (!planner)

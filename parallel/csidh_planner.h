@@ -10,7 +10,7 @@
 typedef struct csidh_planner csidh_planner;
 
 /* `factors` are the set's, and outlive the planner. NULL if memory runs out. */
-csidh_planner *csidh_planner_create(const engine *e, const csidh_params *params,
+csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
                                     const multiplier *factors, csidh_style style);
 void csidh_planner_destroy(csidh_planner *planner);
 

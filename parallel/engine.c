@@ -22,7 +22,7 @@ static lane_kernels *lane_kernels_of(backend which) {
     return lane_kernels_plain;
 }
 
-static void choose_field(engine *e, const limb *p, size_t p_limbs) {
+static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degree) {
     const backend which = e->options.arithmetic;
     e->F = &e->scalar;
     if (which == BACKEND_PORTABLE) {
@@ -36,21 +36,25 @@ static void choose_field(engine *e, const limb *p, size_t p_limbs) {
         e->F = &e->lanes.single;
         e->costs = costs_of_ifma(e->F->words, e->F->narrow != e->F->wide);
     }
+    if (degree == 2) {
+        e->F = field_init_quadratic(&e->quadratic, e->F);
+        e->costs = costs_of_quadratic(e->costs);
+    }
     if (e->options.tally) {
-        field_init_counting(&e->counting, &e->scalar, e->options.tally);
+        field_init_counting(&e->counting, e->F, e->options.tally);
         e->F = &e->counting.table;
-        e->costs = costs_of_products();
+        e->costs = degree == 2 ? costs_of_quadratic_products() : costs_of_products();
         e->options.workers = 1;
     }
 }
 
-engine *engine_create(const limb *p, size_t p_limbs, engine_options options) {
+engine *engine_create(const limb *p, size_t p_limbs, unsigned degree, engine_options options) {
     engine *e = aligned_alloc(_Alignof(engine), sizeof *e);
     if (!e)
         return NULL;
     memset(e, 0, sizeof *e);
     e->options = options;
-    choose_field(e, p, p_limbs);
+    choose_field(e, p, p_limbs, degree);
     e->workers = team_create(e->options.workers);
     if (e->workers)
         return e;

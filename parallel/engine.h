@@ -5,6 +5,7 @@
 #include "degree_plan.h"
 #include "field_counting.h"
 #include "field_lanes.h"
+#include "field_quadratic.h"
 #include "team.h"
 
 /* The first three are the public ones, slowest first. */
@@ -41,6 +42,7 @@ typedef struct engine {
 
     field scalar;
     lane_field lanes;
+    quadratic_field quadratic;
     counting_field counting;
     limb *memory;
     size_t memory_words, used_words;
@@ -49,9 +51,9 @@ typedef struct engine {
 bool backend_runs_here(backend which);
 bool backend_fits(backend which, const limb *p, size_t p_limbs);
 
-/* The back end must run here and fit p, and have no lanes if it is to count. NULL if memory runs
- * out. */
-engine *engine_create(const limb *p, size_t p_limbs, engine_options options);
+/* For Fp, or with degree 2 for Fp2. The back end must run here and fit p, and have no lanes if it
+ * is to count. NULL if memory runs out. */
+engine *engine_create(const limb *p, size_t p_limbs, unsigned degree, engine_options options);
 void engine_destroy(engine *e);
 
 typedef struct memory_part {

@@ -36,10 +36,11 @@ bool probe_kernel(engine *e, field_kernel kernel, size_t repeats) {
 }
 
 static walk_phase phase_of(task_kind kind) {
-    return kind == TASK_KPS                                        ? PHASE_KPS
-           : kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG ? PHASE_XISOG
-           : kind == TASK_POINT_RESULTANT || kind == TASK_XEVAL    ? PHASE_XEVAL
-                                                                   : PHASE_XMUL;
+    return kind == TASK_KPS ? PHASE_KPS
+           : kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG || kind == TASK_RECOVER
+               ? PHASE_XISOG
+           : kind == TASK_POINT_RESULTANT || kind == TASK_XEVAL ? PHASE_XEVAL
+                                                                : PHASE_XMUL;
 }
 
 bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan) {

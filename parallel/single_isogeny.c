@@ -22,7 +22,14 @@ static kernel_verdict check_kernel(const walk *w) {
         return KERNEL_ON_SINGULAR_CURVE;
     if (F->is_zero(F, P))
         return KERNEL_AT_ORIGIN;
-    F->xmul(F, &P, 1, E, w->plan->factors, 1, scratch);
+    if (w->plan->factors[0]->value == 4) {
+        xdbl_times(F, P, E, 1, scratch);
+        if (F->is_zero(F, P) || point_is_infinity(F, P))
+            return point_is_infinity(F, P) ? KERNEL_OF_OTHER_ORDER : KERNEL_AT_ORIGIN;
+        xdbl_times(F, P, E, 1, scratch);
+    } else {
+        F->xmul(F, &P, 1, E, w->plan->factors, 1, scratch);
+    }
     return point_is_infinity(F, P) ? KERNEL_VALID : KERNEL_OF_OTHER_ORDER;
 }
 

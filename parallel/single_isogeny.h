@@ -4,9 +4,9 @@
 
 #include "engine.h"
 
-/* Plain integers below p. */
+/* Values are plain. */
 typedef struct affine_point {
-    limb x[MAX_LIMBS];
+    limb x[PLAIN_LIMBS];
     bool infinite; /* of an image only */
 } affine_point;
 
@@ -18,8 +18,8 @@ typedef enum kernel_verdict {
 } kernel_verdict;
 
 typedef struct isogeny_request {
-    uint32_t degree; /* an odd prime below MAX_DEGREE */
-    limb A[MAX_LIMBS], kernel_x[MAX_LIMBS];
+    uint32_t degree; /* 4, or an odd prime below MAX_DEGREE */
+    limb A[PLAIN_LIMBS], kernel_x[PLAIN_LIMBS];
     affine_point *points;
     uint32_t point_count;
 } isogeny_request;

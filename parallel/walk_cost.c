@@ -18,6 +18,8 @@ static double isogeny_cost(cost_model *model, const walk_plan *plan, const walk_
     const bool codomain = task->kind == TASK_XISOG || task->kind == TASK_CODOMAIN_RESULTANT;
     const bool joins = task->kind == TASK_XISOG || task->kind == TASK_XEVAL;
     const uint32_t items = span_size(task->range), slices = walk_task_slices(task);
+    if (shape_is_four(&shape))
+        return cost_four(model, codomain ? 0 : items);
     double cost = !joins     ? 0
                   : codomain ? cost_xisog(model, shape.degree, slices)
                              : cost_xeval(model, items, slices);
@@ -37,6 +39,8 @@ double walk_task_cost(cost_model *model, const walk_plan *plan, const walk_task 
     case TASK_DOUBLINGS:
     case TASK_ADDITIONS:
         return cost_ladder_half(model, span_size(task->range));
+    case TASK_RECOVER:
+        return cost_curve_from_triple(model);
     default:
         return isogeny_cost(model, plan, task);
     }

@@ -31,7 +31,7 @@ typedef struct builder {
     node *stored; /* the passengers, then a stack */
     uint32_t stored_count;
     uint32_t listed;     /* entries of slot_list */
-    uint32_t curve_task; /* the latest xISOG */
+    uint32_t curve_task; /* that makes the latest curve */
     span *step_tasks;    /* by step, the tasks that write or read its table */
     span kps_tasks;      /* of the current step */
 } builder;
@@ -111,8 +111,8 @@ static node add_child(builder *b, const node *parent, span steps, span factors, 
     return child;
 }
 
-/* The doublings take one step a bit where chains take one and a half, and the additions follow on
- * another worker. Returns the last task. */
+/* The doublings take one step a bit where chains take one and a half, and the additions can follow
+ * on another worker. Returns the last task. */
 static uint32_t add_ladder(builder *b, const node *root, uint32_t side) {
     const uint32_t bits = b->plan->ladder_bits;
     walk_task task = {.ladder = {root->slot + side, b->plan->slot_count, side}};
@@ -138,6 +138,13 @@ static node add_root(builder *b) {
     walk_plan *plan = b->plan;
     const uint32_t n = plan->step_count, points = n > 1 ? b->setting->points : 1;
     const node given = {ROOT_SLOT, b->setting->points, {NO_TASK, NO_TASK}, {0, n}};
+    if (b->spec->secret_bits > 0) {
+        plan->secret_ladder = true;
+        plan->ladder_bits = b->spec->secret_bits;
+        memcpy(plan->basis_slots, (uint32_t[]){ROOT_SLOT, plan->slot_count, plan->slot_count + 1},
+               sizeof plan->basis_slots);
+        return (node){ROOT_SLOT, 1, {add_ladder(b, &given, 0), NO_TASK}, given.steps};
+    }
     const span cofactor = {n, n + b->spec->cofactor_count};
     if (b->spec->strategy == STRATEGY_PARALLEL && points_go_apart(b->setting) &&
         b->setting->workers >= 2 * points)
@@ -163,7 +170,7 @@ static void add_kps(builder *b, uint32_t step, const node *leaf) {
         graph_after(&b->graph, b->curve_task);
         if (step < b->plan->table_count || b->graph.failed)
             continue;
-        /* Its table is free once the step that had it is over; xISOG is long over. */
+        /* Its table is free once the step that had it is over; its curve is long known. */
         span earlier = b->step_tasks[step - b->plan->table_count];
         for (uint32_t task = earlier.from; task < earlier.to; task++)
             if (b->plan->tasks[task].kind == TASK_XEVAL)
@@ -242,7 +249,7 @@ static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how)
 static void add_pushes(builder *b, uint32_t step) {
     const degree_plan *degree = b->plan->steps[step];
     const uint32_t count = b->stored_count;
-    const uint32_t patient = step + 1 < b->plan->step_count ? count - 1 : 0;
+    const uint32_t patient = step + 1 < b->plan->step_count && !degree->recovers ? count - 1 : 0;
     const span both = {0, 2};
     if (b->setting->workers == 1) {
         add_push(b, step, (span){0, count}, both, degree->urgent);
@@ -255,6 +262,12 @@ static void add_pushes(builder *b, uint32_t step) {
                 add_push(b, step, (span){i, i + 1}, (span){side, side + 1},
                          i < patient ? degree->patient : degree->urgent);
     }
+}
+
+static void add_recovery(builder *b, uint32_t step) {
+    b->curve_task = add_task(b, (walk_task){.kind = TASK_RECOVER, .step = step});
+    for (uint32_t i = 0; i < b->setting->passengers; i++)
+        graph_after(&b->graph, b->stored[i].writer[0]);
 }
 
 static void add_walk(builder *b, const uint32_t *middles) {
@@ -274,8 +287,11 @@ static void add_walk(builder *b, const uint32_t *middles) {
         }
         b->step_tasks[step].from = b->graph.task_count;
         add_kps(b, step, &current);
-        add_codomain(b, step);
+        if (!b->plan->steps[step]->recovers)
+            add_codomain(b, step);
         add_pushes(b, step);
+        if (b->plan->steps[step]->recovers)
+            add_recovery(b, step);
         b->step_tasks[step].to = b->graph.task_count;
     }
 }

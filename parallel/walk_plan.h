@@ -16,11 +16,12 @@ typedef enum task_kind {
     TASK_XMUL,
     TASK_XMUL_CHOSEN,   /* first takes the point of a pair that is on a given step's side */
     TASK_XMUL_OPPOSITE, /* multiplies a pair, for each step only on the other side than it */
-    TASK_DOUBLINGS,     /* the two halves of a ladder by the whole cofactor */
+    TASK_DOUBLINGS,     /* the two halves of a ladder, by the whole cofactor or a secret */
     TASK_ADDITIONS,
     TASK_KPS,
     TASK_CODOMAIN_RESULTANT,
     TASK_XISOG,
+    TASK_RECOVER, /* the codomain, from the passengers */
     TASK_POINT_RESULTANT,
     TASK_XEVAL,
 } task_kind;
@@ -54,6 +55,9 @@ typedef struct walk_spec {
     uint32_t step_count;
     const multiplier *const *cofactor; /* what the root is multiplied by first */
     uint32_t cofactor_count;
+    /* If not 0, the root is instead P + [k] Q for a basis of the steps' torsion and a secret k of
+     * this many bits, and no kernel can fail. */
+    uint32_t secret_bits;
 } walk_spec;
 
 typedef struct walk_plan {
@@ -62,7 +66,9 @@ typedef struct walk_plan {
     uint32_t *leaf_slots;       /* by step */
     uint32_t step_count;
     limb cofactor[MAX_LIMBS]; /* multiplied out, if ladders clear it */
-    uint32_t ladder_bits;     /* its length then, and else 0 */
+    uint32_t ladder_bits;     /* its length then, or the secret's; else 0 */
+    bool secret_ladder;
+    uint32_t basis_slots[3]; /* where that expects P, Q and P - Q */
     walk_task *tasks;
     uint32_t *slot_list;
     uint32_t slot_count;

@@ -1,6 +1,7 @@
 #include "walk_run.h"
 
 #include "curve.h"
+#include "four_isogeny.h"
 #include "isogeny.h"
 
 static size_t larger(size_t a, size_t b) {
@@ -22,6 +23,7 @@ static void measure_steps(walk *w) {
 
 bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
     *w = (walk){.F = e->F, .plan = plan, .pair_words = arena_round(2 * e->F->words)};
+    w->scalar = plan->cofactor;
     measure_steps(w);
     const size_t n = plan->step_count, slices = plan->most_slices * w->pair_words;
     limb *choices, *found;
@@ -57,15 +59,16 @@ static void prefetch(const limb *start, size_t words, bool to_write) {
     }
 }
 
-/* The cofactor is odd, so the ladder starts past bit 0, with the point as both sum and rest. */
+/* A cofactor is odd, so its ladder starts past bit 0, with the point as both sum and rest. */
 static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
     point *sum = walk_point(w, task->ladder.slot), *doubled = walk_point(w, task->ladder.spare);
     point *rest = doubled + w->pair_words;
     span bits = task->range;
-    bits.from += bits.from == 0 && task->kind == TASK_ADDITIONS;
+    const bool starts = bits.from == 0 && !w->plan->secret_ladder;
+    bits.from += starts && task->kind == TASK_ADDITIONS;
     fe *noted = w->doubles + (task->ladder.side * w->plan->ladder_bits + bits.from) * w->pair_words;
     prefetch(noted, span_size(bits) * w->pair_words, task->kind == TASK_DOUBLINGS);
-    if (bits.from == 0) {
+    if (starts && task->kind == TASK_DOUBLINGS) {
         fe_copy(w->F, doubled, sum, 2);
         fe_copy(w->F, rest, sum, 2);
     }
@@ -73,7 +76,7 @@ static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
         ladder_doublings(w->F, noted, w->pair_words, doubled, walk_curve(w, 0), span_size(bits),
                          scratch);
     else
-        ladder_additions(w->F, sum, rest, noted, w->pair_words, w->plan->cofactor, bits.from,
+        ladder_additions(w->F, sum, rest, noted, w->pair_words, w->scalar, bits.from,
                          span_size(bits), scratch);
 }
 
@@ -115,17 +118,25 @@ static void prefetch_table(const walk *w, const kernel_table *table, bool to_wri
     prefetch(table->quadratics, words < MOST_WORDS ? words : MOST_WORDS, to_write);
 }
 
+static bool is_four(const walk *w, uint32_t step) {
+    return shape_is_four(&w->plan->steps[step]->shape);
+}
+
+static const point *kernel_of(const walk *w, uint32_t step) {
+    return walk_point(w, w->plan->leaf_slots[step]);
+}
+
 static void run_kps(const walk *w, const walk_task *task, arena scratch) {
-    const point *kernel = walk_point(w, w->plan->leaf_slots[task->step]);
+    const point *kernel = kernel_of(w, task->step);
     prefetch(kernel, w->pair_words, false);
     prefetch(walk_curve(w, task->step), w->pair_words, false);
     /* The kernel bit. The leaf comes from a fresh random point on the chosen side, which lacks the
      * degree l with probability 1/l whatever the side and the curve, and in dummy steps too. No
      * other point is ever tested. */
-    bool found = ct_declassify_mask(~point_is_infinity(w->F, kernel));
+    bool found = w->plan->secret_ladder || ct_declassify_mask(~point_is_infinity(w->F, kernel));
     if (task->part.index == 0)
         w->found[task->step] = found;
-    if (!found)
+    if (!found || is_four(w, task->step))
         return;
     kernel_table table = table_of(w, task->step);
     if (task->part.count == 1)
@@ -154,6 +165,10 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
             fe_copy(F, next, E, 2);
         return;
     }
+    if (is_four(w, step)) {
+        four_xisog(F, next, kernel_of(w, step));
+        return;
+    }
     size_t first = (size_t)(step % w->plan->table_count) * w->plan->most_slices;
     fe *pair = w->codomain_slices + (first + task->part.index) * w->pair_words;
     kernel_table table = table_of(w, step);
@@ -168,6 +183,12 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
     }
 }
 
+static void run_recovery(const walk *w, const walk_task *task, arena scratch) {
+    const point *first = walk_point(w, FIRST_PASSENGER_SLOT);
+    const point *const triple[] = {first, first + w->pair_words, first + 2 * w->pair_words};
+    curve_from_triple(w->F, walk_curve(w, task->step + 1), triple, scratch);
+}
+
 static void push_points(const walk *w, const walk_task *task, const uint32_t *slots, size_t count,
                         arena scratch) {
     const point *points[MAX_LANES];
@@ -179,14 +200,19 @@ static void push_points(const walk *w, const walk_task *task, const uint32_t *sl
         pairs[i] = task->part.count == 0 ? arena_take(&scratch, w->pair_words)
                                          : w->point_slices + slice * w->pair_words;
     }
-    if (task->kind == TASK_POINT_RESULTANT || task->part.count == 0) {
+    const bool four = is_four(w, task->step);
+    if (!four && (task->kind == TASK_POINT_RESULTANT || task->part.count == 0)) {
         kernel_table table = table_of(w, task->step);
         shape_part slice = slice_of(w, task);
         prefetch_table(w, &table, false);
         resultant_points(&table, pairs, points, count, &slice, scratch);
     }
     if (task->kind == TASK_XEVAL) {
-        xeval(w->F, pairs, points, (const fe *const *)pairs, count, slices_of(w, task), scratch);
+        if (four)
+            four_xeval(w->F, pairs, points, count, kernel_of(w, task->step), scratch);
+        else
+            xeval(w->F, pairs, points, (const fe *const *)pairs, count, slices_of(w, task),
+                  scratch);
         for (size_t i = 0; i < count; i++)
             fe_select(w->F, walk_point(w, slots[i]), w->choices[task->step].real, pairs[i],
                       points[i], 2);
@@ -222,6 +248,9 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     case TASK_CODOMAIN_RESULTANT:
     case TASK_XISOG:
         run_codomain(w, task, scratch);
+        break;
+    case TASK_RECOVER:
+        run_recovery(w, task, scratch);
         break;
     case TASK_POINT_RESULTANT:
     case TASK_XEVAL:

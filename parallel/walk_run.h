@@ -15,6 +15,7 @@ typedef struct walk {
     const field *F;
     const walk_plan *plan;
     step_choice *choices; /* by step */
+    const limb *scalar;   /* of the ladders; the caller sets a secret one */
     bool *found;          /* by step, once run: whether its kernel was not infinity. Public. */
     size_t pair_words;    /* between curves, points, and slices of resultants */
     size_t table_words, scratch_words;

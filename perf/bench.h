@@ -21,7 +21,7 @@ class Bench {
 public:
     Bench(backend which, size_t bits) : owner(nullptr, engine_destroy) {
         const std::vector<limb> p = modulusOf(bits);
-        owner.reset(engine_create(p.data(), p.size(),
+        owner.reset(engine_create(p.data(), p.size(), 1,
                                   {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr}));
         F = owner->F;
     }

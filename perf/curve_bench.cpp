@@ -4,7 +4,7 @@
 namespace {
 
 void multiply(benchmark::State &state, Bench &bench, size_t points) {
-    const csidh_params *params = builtin_params[0];
+    const parameter_set *params = builtin_params[0];
     std::vector<multiplier> chains(20);
     std::vector<const multiplier *> list(chains.size());
     for (size_t i = 0; i < chains.size(); i++) {

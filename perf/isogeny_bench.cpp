@@ -12,7 +12,7 @@ public:
         : F(bench.F), model(new cost_model), E(bench.pair()), codomain(bench.pair()),
           points{bench.pair(), bench.pair()}, pairs{bench.pair(), bench.pair()} {
         cost_model_init(model.get(), bench.owner->costs);
-        shape = choose_shape(model.get(), 1U << method, degree, POINTS);
+        shape = choose_shape(model.get(), 1U << method, degree, POINTS, 1);
         whole = shape_slice(&shape, 0, 1);
         storage.resize(piece_storage_size(&shape, &whole));
         piece_init(&piece, &shape, &whole, storage.data(),

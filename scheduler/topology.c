@@ -45,8 +45,11 @@ static cpu_place describe(hwloc_topology_t hwloc, hwloc_obj_t pu) {
 static bool load(topology *machine, const char *synthetic) {
     if (hwloc_topology_init(&machine->hwloc) != 0)
         return false;
-    /* The x86 component visits every CPU to run CPUID there, and tells us nothing new. */
+    /* The x86 component visits every CPU to run CPUID there, and tells us nothing new. Nor do the
+     * inner caches, which take most of the reading. */
     hwloc_topology_set_components(machine->hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    hwloc_topology_set_type_filter(machine->hwloc, HWLOC_OBJ_L1CACHE, HWLOC_TYPE_FILTER_KEEP_NONE);
+    hwloc_topology_set_type_filter(machine->hwloc, HWLOC_OBJ_L2CACHE, HWLOC_TYPE_FILTER_KEEP_NONE);
     if ((synthetic && hwloc_topology_set_synthetic(machine->hwloc, synthetic) != 0) ||
         hwloc_topology_load(machine->hwloc) != 0)
         return false;

@@ -8,7 +8,7 @@
 typedef struct topology topology;
 
 typedef struct cpu_place {
-    int cpu, core, cache, package, node; /* `cache` is the last level's; -1 where unknown */
+    int cpu, core, cache, package, node; /* `cache` is the outermost from L3 on; -1 where unknown */
     int kind;                            /* higher is faster; 0 if kinds are not ranked */
 } cpu_place;
 

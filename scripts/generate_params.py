@@ -10,8 +10,10 @@ from typing import Any
 
 PARAMS = Path(__file__).resolve().parent.parent / "params"
 
-# The first set is the default.
-SECURITY = {"csidh-512": "quantum security disputed"}
+# The first set of each family is its default.
+SECURITY = {"csidh-512": "quantum security disputed"} | {
+    f"bsidh-p{bits}": "broken in 2022, for research only" for bits in (253, 255, 247, 237, 257)
+}
 DEFAULT_KEYSPACE = "oayt"
 
 
@@ -24,22 +26,23 @@ def print_array(declaration: str, items: Iterable[object]) -> None:
     print(f"static const {declaration}[] = {{\n{textwrap.indent(body, '    ')}\n}};")
 
 
-def print_limbs(name: str, value: int, count: int) -> None:
-    print_array(f"limb {name}", (f"0x{value >> 64 * i & 2**64 - 1:016x}" for i in range(count)))
+def print_limbs(name: str, values: list[int | str], count: int) -> None:
+    limbs = (integer(value) >> 64 * i & 2**64 - 1 for value in values for i in range(count))
+    print_array(f"limb {name}", (f"0x{limb:016x}" for limb in limbs))
 
 
-def print_set(symbol: str, data: dict[str, Any]) -> None:
-    p = integer(data["p"])
-    limbs = (p.bit_length() + 63) // 64
+def print_rows(declaration: str, rows: list[str]) -> None:
+    print(
+        f"static const {declaration}[] = {{", *(f"    {{{row}}}," for row in rows), "};", sep="\n"
+    )
+
+
+def print_csidh(symbol: str, data: dict[str, Any]) -> dict[str, object]:
     cofactor = dict(data["cofactor_factors"])
     two_power = cofactor.pop(2)
     factors = data["primes"] + [prime for prime, count in cofactor.items() for _ in range(count)]
-    if math.prod(factors) << two_power != p + 1:
+    if math.prod(factors) << two_power != integer(data["p"]) + 1:
         raise SystemExit(f"{data['name']}: the factors do not multiply to p + 1")
-
-    print(f"\nstatic const csidh_params {symbol};")
-    print_limbs(f"{symbol}_p", p, limbs)
-    print_limbs(f"{symbol}_start", integer(data["start_A"]), limbs)
     print_array(f"uint32_t {symbol}_factors", factors)
     rows = []
     for name in sorted(data["keyspaces"], key=lambda name: name != DEFAULT_KEYSPACE):
@@ -47,16 +50,9 @@ def print_set(symbol: str, data: dict[str, Any]) -> None:
         bounds = f"{symbol}_{name.replace('-', '_')}"
         style = keyspace["style"].upper().replace("-", "_")
         print_array(f"uint8_t {bounds}", keyspace["bounds"])
-        rows.append(f'    {{"{name}", STYLE_{style}, {bounds}, &{symbol}}},')
-    print(f"static const csidh_keyspace {symbol}_keyspaces[] = {{", *rows, "};", sep="\n")
-
-    members = {
-        "name": f'"{data["name"]}"',
-        "security": f'"{SECURITY[data["name"]]}"',
-        "bits": p.bit_length(),
-        "limbs": limbs,
-        "p": f"{symbol}_p",
-        "start_A": f"{symbol}_start",
+        rows.append(f'"{name}", STYLE_{style}, {bounds}, &{symbol}')
+    print_rows(f"csidh_keyspace {symbol}_keyspaces", rows)
+    return {
         "two_power": two_power,
         "factors": f"{symbol}_factors",
         "degrees": len(data["primes"]),
@@ -64,7 +60,38 @@ def print_set(symbol: str, data: dict[str, Any]) -> None:
         "keyspaces": f"{symbol}_keyspaces",
         "keyspace_count": len(rows),
     }
-    print(f"static const csidh_params {symbol} = {{")
+
+
+def print_bsidh(symbol: str, data: dict[str, Any], limbs: int) -> dict[str, object]:
+    rows = []
+    for name in "ab":
+        side, prefix = data[name], f"{symbol}_{name}"
+        if math.prod(prime**count for prime, count in side["factors"]) != integer(side["order"]):
+            raise SystemExit(f"{data['name']}: side {name}'s factors do not multiply to its order")
+        print_limbs(f"{prefix}_order", [side["order"]], limbs)
+        print_array(f"prime_power {prefix}_factors", (f"{{{q},{e}}}" for q, e in side["factors"]))
+        print_limbs(f"{prefix}_basis", [x[k] for x in side["basis"] for k in ("re", "im")], limbs)
+        rows.append(f"{prefix}_order, {prefix}_factors, {len(side['factors'])}, {prefix}_basis")
+    print_rows(f"bsidh_side {symbol}_sides", rows)
+    return {"sides": f"{symbol}_sides"}
+
+
+def print_set(symbol: str, data: dict[str, Any]) -> None:
+    bits = integer(data["p"]).bit_length()
+    limbs = (bits + 63) // 64
+    print(f"\nstatic const parameter_set {symbol};")
+    print_limbs(f"{symbol}_p", [data["p"]], limbs)
+    print_limbs(f"{symbol}_start", [data["start_A"]], limbs)
+    members = {
+        "name": f'"{data["name"]}"',
+        "security": f'"{SECURITY[data["name"]]}"',
+        "bits": bits,
+        "limbs": limbs,
+        "p": f"{symbol}_p",
+        "start_A": f"{symbol}_start",
+        **(print_csidh(symbol, data) if "primes" in data else print_bsidh(symbol, data, limbs)),
+    }
+    print(f"static const parameter_set {symbol} = {{")
     for member, value in members.items():
         print(f"    .{member} = {value},")
     print("};")
@@ -77,8 +104,8 @@ def main() -> None:
     symbols = {name: name.replace("-", "_") for name in SECURITY}
     for name, symbol in symbols.items():
         print_set(symbol, json.loads((PARAMS / f"{name}.json").read_text(encoding="utf-8")))
-    addresses = ", ".join(f"&{symbol}" for symbol in symbols.values())
-    print(f"\nconst csidh_params *const builtin_params[] = {{{addresses}}};")
+    addresses = (f"    &{symbol}," for symbol in symbols.values())
+    print("\nconst parameter_set *const builtin_params[] = {", *addresses, "};", sep="\n")
     print(f"const size_t builtin_params_count = {len(symbols)};")
 
 

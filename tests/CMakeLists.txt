@@ -23,14 +23,15 @@ endfunction()
 
 isomt_test(core_test
   core/curve_test.cpp core/field_test.cpp core/isogeny_test.cpp core/lanes_test.cpp
-  core/poly_test.cpp core/recipe_test.cpp core/validate_test.cpp)
+  core/poly_test.cpp core/quadratic_test.cpp core/recipe_test.cpp core/validate_test.cpp)
 isomt_test(scheduler_test scheduler/team_test.cpp scheduler/topology_test.cpp)
 isomt_test(parallel_test
   parallel/action_test.cpp parallel/cost_test.cpp parallel/kernel_bits_test.cpp
   parallel/strategy_test.cpp)
-isomt_test(api_test api/contract_test.cpp api/key_text_test.cpp api/vectors_test.cpp)
+isomt_test(api_test api/bsidh_test.cpp api/contract_test.cpp api/csidh_test.cpp
+  api/key_text_test.cpp)
 
-set(suites keys mathematics reports usage)
+set(suites bsidh keys mathematics reports usage)
 if(NOT ISOMT_SANITIZE) # QEMU cannot map a sanitizer's shadow memory
   list(APPEND suites older_cpus)
 endif()
@@ -38,7 +39,7 @@ foreach(suite ${suites})
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${suite} PROPERTIES
-    ENVIRONMENT "CSIDH_MT=$<TARGET_FILE:csidh_mt>" TIMEOUT 600)
+    ENVIRONMENT "ISOMT_PROGRAMS=$<TARGET_FILE_DIR:csidh_mt>" TIMEOUT 600)
 endforeach()
 
 add_subdirectory(taint)

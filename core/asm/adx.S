@@ -716,6 +716,962 @@ isomt_adx_hadamard_4:
 	.size isomt_adx_hadamard_4, .-isomt_adx_hadamard_4
 
 	.p2align 6
+	.globl isomt_adx_mul_5
+	.hidden isomt_adx_mul_5
+	.type isomt_adx_mul_5, @function
+isomt_adx_mul_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rdx, qword ptr [rcx]
+	mulx r9, r8, qword ptr [rsi]
+	mulx r10, rax, qword ptr [rsi+8]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsi+16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsi+24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsi+32]
+	adc rbx, rax
+	adc r12, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	adc r12, 0
+	mov rdx, qword ptr [rcx+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, qword ptr [rcx+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, qword ptr [rcx+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, qword ptr [rcx+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	sub r12, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	cmovc r12, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_mul_5, .-isomt_adx_mul_5
+
+	.p2align 6
+	.globl isomt_adx_sqr_5
+	.hidden isomt_adx_sqr_5
+	.type isomt_adx_sqr_5, @function
+isomt_adx_sqr_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rax, qword ptr [rsi+8]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-40], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+16]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-48], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-16], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+24]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-56], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-24], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+32]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-64], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-32], rdx
+	mov rbp, rax
+	xor r13, r13
+	mov rdx, qword ptr [rsi]
+	mulx r9, r8, rdx
+	mulx r10, rax, qword ptr [rsp-40]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsp-16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsp-24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsp-32]
+	adc rbx, rax
+	adc r12, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mov eax, 0
+	adox r13, rax
+	adc r12, 0
+	adc r13, 0
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-48]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r13, 0
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r13, 0
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-56]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r13, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-64]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r13
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	sub r12, qword ptr [rdi+16]
+	sbb r13, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	cmovc r12, qword ptr [rsi]
+	cmovc r13, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r13
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_sqr_5, .-isomt_adx_sqr_5
+
+	.p2align 6
+	.globl isomt_adx_dot_5
+	.hidden isomt_adx_dot_5
+	.type isomt_adx_dot_5, @function
+isomt_adx_dot_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	shl rcx, 3
+	shl r9, 3
+	mov rax, qword ptr [rsp+40]
+	mov qword ptr [rsp-8], rsi
+	mov qword ptr [rsp-16], rdi
+	mov qword ptr [rsp-24], rdx
+	mov qword ptr [rsp-32], rcx
+	mov qword ptr [rsp-40], r8
+	mov qword ptr [rsp-48], r9
+	mov qword ptr [rsp-56], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor r12, r12
+	xor r13, r13
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-40]
+	mov rax, qword ptr [rsp-56]
+	mov qword ptr [rsp-64], rax
+1:
+	mov rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mov eax, 0
+	adox r13, rax
+	adc r12, 0
+	adc r13, 0
+	add rsi, qword ptr [rsp-32]
+	add rdi, qword ptr [rsp-48]
+	sub qword ptr [rsp-64], 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mov eax, 0
+	adox r13, rax
+	adc r12, 0
+	adc r13, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-40]
+	mov rax, qword ptr [rsp-56]
+	mov qword ptr [rsp-64], rax
+1:
+	mov rdx, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r13, 0
+	adc r8, 0
+	add rsi, qword ptr [rsp-32]
+	add rdi, qword ptr [rsp-48]
+	sub qword ptr [rsp-64], 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r13, 0
+	adc r8, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-40]
+	mov rax, qword ptr [rsp-56]
+	mov qword ptr [rsp-64], rax
+1:
+	mov rdx, qword ptr [rdi+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r13, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	add rsi, qword ptr [rsp-32]
+	add rdi, qword ptr [rsp-48]
+	sub qword ptr [rsp-64], 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-40]
+	mov rax, qword ptr [rsp-56]
+	mov qword ptr [rsp-64], rax
+1:
+	mov rdx, qword ptr [rdi+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	add rsi, qword ptr [rsp-32]
+	add rdi, qword ptr [rsp-48]
+	sub qword ptr [rsp-64], 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-40]
+	mov rax, qword ptr [rsp-56]
+	mov qword ptr [rsp-64], rax
+1:
+	mov rdx, qword ptr [rdi+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	add rsi, qword ptr [rsp-32]
+	add rdi, qword ptr [rsp-48]
+	sub qword ptr [rsp-64], 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, r10
+	shr rdx, 32
+	shl r11, 32
+	or rdx, r11
+	mulx rdx, rax, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+536]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+544]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]
+	adcx r10, rax
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r13
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	sub r12, qword ptr [rdi+16]
+	sbb r13, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	cmovc r12, qword ptr [rsi]
+	cmovc r13, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	mov qword ptr [rsi], r12
+	mov qword ptr [rsi+8], r13
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_dot_5, .-isomt_adx_dot_5
+
+	.p2align 6
+	.globl isomt_adx_add_5
+	.hidden isomt_adx_add_5
+	.type isomt_adx_add_5, @function
+isomt_adx_add_5:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_5, .-isomt_adx_add_5
+
+	.p2align 6
+	.globl isomt_adx_sub_5
+	.hidden isomt_adx_sub_5
+	.type isomt_adx_sub_5, @function
+isomt_adx_sub_5:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	cmovnc rax, qword ptr [rsi]
+	cmovnc r8, qword ptr [rsi+8]
+	cmovnc r9, qword ptr [rsi+16]
+	cmovnc r10, qword ptr [rsi+24]
+	cmovnc r11, qword ptr [rsi+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	ret
+	.cfi_endproc
+	.size isomt_adx_sub_5, .-isomt_adx_sub_5
+
+	.p2align 6
+	.globl isomt_adx_hadamard_5
+	.hidden isomt_adx_hadamard_5
+	.type isomt_adx_hadamard_5, @function
+isomt_adx_hadamard_5:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	mov qword ptr [rsi+40], rax
+	mov qword ptr [rsi+48], r8
+	mov qword ptr [rsi+56], r9
+	mov qword ptr [rsi+64], r10
+	mov qword ptr [rsi+72], r11
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	cmovnc rax, qword ptr [rsi+40]
+	cmovnc r8, qword ptr [rsi+48]
+	cmovnc r9, qword ptr [rsi+56]
+	cmovnc r10, qword ptr [rsi+64]
+	cmovnc r11, qword ptr [rsi+72]
+	mov qword ptr [rsi+40], rax
+	mov qword ptr [rsi+48], r8
+	mov qword ptr [rsi+56], r9
+	mov qword ptr [rsi+64], r10
+	mov qword ptr [rsi+72], r11
+	ret
+	.cfi_endproc
+	.size isomt_adx_hadamard_5, .-isomt_adx_hadamard_5
+
+	.p2align 6
 	.globl isomt_adx_mul_8
 	.hidden isomt_adx_mul_8
 	.type isomt_adx_mul_8, @function

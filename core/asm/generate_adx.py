@@ -12,7 +12,7 @@ No branch or address depends on an element.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-WIDTHS = (4, 8)
+WIDTHS = (4, 5, 8)
 
 # Offsets in `struct modulus`; field_adx.c asserts them.
 NEG_INVERSE, RECIPROCAL, P, NEG_P = 0, 8, 16, 536

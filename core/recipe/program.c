@@ -1,5 +1,7 @@
 #include "program.h"
 
+#include <math.h>
+
 /* The search runs backwards over pairs low < high whose difference is known too. Forwards, a pair
  * keeps either member and takes the sum (one step), or takes the sum and doubles either member
  * (two steps). It starts from (1, 2), after one step. */
@@ -28,8 +30,9 @@ static bool reach_pair(chain_search *s, uint32_t low, uint32_t high, uint32_t st
 static uint32_t search_chain(chain_search *s, uint32_t prime) {
     s->values[0] = s->largest[0] = 1;
     s->values[1] = s->largest[1] = 2;
-    if (prime == 2)
-        return 1;
+    s->values[2] = prime;
+    if (prime == 2 || prime == 4)
+        return prime / 2;
     for (uint32_t steps = 2;; steps++) {
         s->largest[steps] = s->largest[steps - 1] + s->largest[steps - 2];
         s->values[steps] = prime;
@@ -60,7 +63,8 @@ static program_step step_for(const uint32_t *values, uint32_t slot) {
 
 void multiplier_init(multiplier *m, uint32_t prime) {
     chain_search s = {0};
-    *m = (multiplier){.value = prime, .length = search_chain(&s, prime)};
+    *m = (multiplier){
+        .value = prime, .length = search_chain(&s, prime), .bits = log2f((float)prime)};
     for (uint32_t i = 0; i < m->length; i++)
         m->steps[i] = step_for(s.values, i + 1);
 }

@@ -23,11 +23,12 @@ enum { MAX_DEGREE = 1 << 20, MAX_CHAIN_STEPS = 40 };
 typedef struct multiplier {
     uint32_t value;
     uint32_t length;
+    float bits; /* log2(value) */
     program_step steps[MAX_CHAIN_STEPS];
 } multiplier;
 
-/* Finds a short chain for a prime below MAX_DEGREE. For every degree of CSIDH-512 no differential
- * addition chain is shorter, as the tests confirm by exhaustive search. */
+/* Finds a short chain for 4, or a prime below MAX_DEGREE. For every degree of CSIDH-512 no
+ * differential addition chain is shorter, as the tests confirm by exhaustive search. */
 void multiplier_init(multiplier *m, uint32_t prime);
 
 /* The steps from `first` on, at most `width`, that need none of each other's results. */

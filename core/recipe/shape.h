@@ -42,9 +42,16 @@ static inline uint32_t ceil_div(uint32_t a, uint32_t b) {
     return (a + b - 1) / b;
 }
 
+/* Degree 4 has formulas of its own, and an empty table. */
+static inline bool shape_is_four(const isogeny_shape *shape) {
+    return shape->degree == 4;
+}
+
 /* The size of K. */
 static inline uint32_t shape_rest(const isogeny_shape *shape) {
-    return shape->degree / 2 - 2 * shape->rows * shape->blocks * shape->block_size;
+    return shape_is_four(shape)
+               ? 0
+               : shape->degree / 2 - 2 * shape->rows * shape->blocks * shape->block_size;
 }
 
 /* How many of `count` waiting points share the lanes of the next pass; a power of two, which

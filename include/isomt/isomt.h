@@ -1,4 +1,4 @@
-/* isomt: constant-time CSIDH on one core or many.
+/* isomt: constant-time CSIDH on one core or many. B-SIDH, which is broken, is in bsidh.h.
  *
  * CSIDH-512's quantum security is disputed, and this library has not been audited.
  *
@@ -35,6 +35,7 @@ typedef enum isomt_status {
     ISOMT_ERROR_BACKEND_CPU = 13,
     ISOMT_ERROR_BACKEND_WIDTH = 14,
     ISOMT_ERROR_CPU_UNUSABLE = 15,
+    ISOMT_ERROR_OTHER_FAMILY = 16,
 
     ISOMT_ERROR_LENGTH = 20,
     ISOMT_ERROR_KEY_MISSING = 21,
@@ -44,6 +45,8 @@ typedef enum isomt_status {
     ISOMT_ERROR_KEY_EXTRA = 25,
     ISOMT_ERROR_KEY_TOO_LARGE = 26,
     ISOMT_ERROR_OUTSIDE_KEYSPACE = 27,
+    ISOMT_ERROR_SCALAR_RANGE = 28,
+    ISOMT_ERROR_KEY_MISMATCH = 29,
 
     ISOMT_ERROR_NOT_REDUCED = 30,
     ISOMT_ERROR_SINGULAR = 31,
@@ -55,7 +58,15 @@ typedef enum isomt_status {
 
     ISOMT_ERROR_DEGREE = 40,
     ISOMT_ERROR_KERNEL_ORDER = 41,
-    ISOMT_ERROR_KERNEL_ORIGIN = 42
+    ISOMT_ERROR_KERNEL_ORIGIN = 42,
+
+    ISOMT_ERROR_BASIS_ZERO = 50,
+    ISOMT_ERROR_BASIS_REPEATED = 51,
+    ISOMT_ERROR_BASIS_TORSION = 52,
+    ISOMT_ERROR_BASIS_SHORT_ORDER = 53,
+    ISOMT_ERROR_BASIS_DEPENDENT = 54,
+    ISOMT_ERROR_BASIS_ORIGIN = 55,
+    ISOMT_ERROR_OTHER_SIDE = 56
 } isomt_status;
 
 /* A phrase that names the cause. Never NULL. */
@@ -76,17 +87,21 @@ typedef struct isomt_keyspace isomt_keyspace;
 
 isomt_status isomt_params_find(const isomt_params **params, const char *name);
 
-/* The built-in sets, the default first; NULL past the last. */
+/* The built-in sets, each family's default before its others; NULL past the last. */
 const isomt_params *isomt_params_at(size_t index);
 
+typedef enum isomt_family { ISOMT_FAMILY_CSIDH = 1, ISOMT_FAMILY_BSIDH = 2 } isomt_family;
+
+isomt_family isomt_params_family(const isomt_params *params);
 const char *isomt_params_name(const isomt_params *params);
 const char *isomt_params_security(const isomt_params *params); /* its status, in a few words */
 size_t isomt_params_bits(const isomt_params *params);
 
-/* Bytes in an integer mod p, and so in a CSIDH public key or raw shared secret. */
+/* Bytes in an element of the field, Fp for CSIDH and Fp2 for B-SIDH, and so in a raw shared secret.
+ */
 size_t isomt_params_element_size(const isomt_params *params);
 
-/* The isogeny degrees, ascending. A CSIDH secret key is one signed byte for each. */
+/* A CSIDH set's isogeny degrees, ascending. A secret key is one signed byte for each. */
 size_t isomt_params_degree_count(const isomt_params *params);
 uint32_t isomt_params_degree(const isomt_params *params, size_t index); /* 0 past the last */
 
@@ -223,9 +238,10 @@ isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *result,
 enum { ISOMT_DEGREE_LIMIT = 1 << 20, ISOMT_MAX_PUSHED = 1024 };
 
 /* The isogeny from the curve A whose kernel the point with x = `kernel` generates; its order must
- * be `degree`, an odd prime below ISOMT_DEGREE_LIMIT. The curve need not be supersingular.
+ * be `degree`, an odd prime below ISOMT_DEGREE_LIMIT, or for a B-SIDH set 4. The curve need not be
+ * supersingular.
  *
- * Every integer takes `size` bytes, the set's element size. `points` and `images` hold `count`
+ * Every element takes `size` bytes, the set's element size. `points` and `images` hold `count`
  * x-coordinates. at_infinity[i] is 1, and the image 0, for a point of the kernel. */
 isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *images,
                            uint8_t *at_infinity, const uint8_t *A, const uint8_t *kernel,
@@ -233,7 +249,9 @@ isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *i
 
 /* ---- Key lines ----
  *
- *     SET:secret:KEYSPACE:HEX        SET:public:HEX
+ *     CSIDH     SET:secret:KEYSPACE:HEX    SET:public:HEX
+ *     B-SIDH    SET:secret:SIDE:HEX        SET:public:SIDE:HEX
+ *     B-SIKE    SET:kem-secret:HEX         SET:kem-public:HEX      SET:kem-ciphertext:HEX
  *
  * A text holds one such line, in UTF-8 or UTF-16, in either letter case, with any line ends, and
  * perhaps a byte-order mark, spaces, blank lines and lines that start with #. The digits of a
@@ -241,12 +259,24 @@ isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *i
 
 enum { ISOMT_NAME_SIZE = 48, ISOMT_MAX_KEY_TEXT = 64 * 1024 };
 
-typedef enum isomt_key_kind { ISOMT_KEY_SECRET = 1, ISOMT_KEY_PUBLIC = 2 } isomt_key_kind;
+typedef enum isomt_key_kind {
+    ISOMT_KEY_SECRET = 1,
+    ISOMT_KEY_PUBLIC = 2,
+    ISOMT_KEY_KEM_SECRET = 3,
+    ISOMT_KEY_KEM_PUBLIC = 4,
+    ISOMT_KEY_KEM_CIPHERTEXT = 5
+} isomt_key_kind;
+
+/* As a line spells it; NULL if there is no such kind. */
+const char *isomt_key_kind_name(isomt_key_kind kind);
+
+/* In bytes; 0 if the set has no such kind. */
+size_t isomt_key_size(const isomt_params *params, isomt_key_kind kind);
 
 typedef struct isomt_key_label {
     isomt_key_kind kind;
     char params[ISOMT_NAME_SIZE];
-    char variant[ISOMT_NAME_SIZE]; /* a secret's key space, or else empty */
+    char variant[ISOMT_NAME_SIZE]; /* the key space or side, or else empty */
 } isomt_key_label;
 
 /* Reads what the key says it is, in lower case, and none of its digits. */
@@ -272,7 +302,7 @@ typedef struct isomt_worker {
     double busy_ms, wait_ms;
 } isomt_worker;
 
-/* The threads that took part in the latest action or isogeny, and what each did. */
+/* The threads that took part in the latest call that used the team, and what each did. */
 unsigned isomt_context_workers(const isomt_context *context);
 isomt_status isomt_context_worker(const isomt_context *context, isomt_worker *worker,
                                   unsigned index);
@@ -328,7 +358,7 @@ typedef struct isomt_machine {
     unsigned quota;       /* the control group's, in whole CPUs; 0 if there is none */
 } isomt_machine;
 
-/* -1 where unknown. `cache` numbers the last-level caches, and a higher `kind` is faster. */
+/* -1 where unknown. `cache` numbers the L3 caches, and a higher `kind` is faster. */
 typedef struct isomt_cpu {
     int cpu, core, cache, package, node, kind;
 } isomt_cpu;

@@ -1,7 +1,5 @@
 #include "cost_model.h"
 
-#include <math.h>
-
 static uint32_t floor_log2(uint32_t n) {
     return 31 - (uint32_t)__builtin_clz(n);
 }
@@ -19,7 +17,7 @@ static double wave(const kernel_costs *k, uint32_t steps) {
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points) {
     const kernel_costs *k = &model->kernels;
     return k->lanes == 1 ? points * prime->length * curve_step(k)
-                         : log2(prime->value) * k->wave[points > 1];
+                         : prime->bits * k->wave[points > 1];
 }
 
 double cost_ladder_half(const cost_model *model, uint32_t bits) {
@@ -140,4 +138,16 @@ double cost_xisog(const cost_model *model, uint32_t degree, uint32_t slices) {
 double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices) {
     const kernel_costs *k = &model->kernels;
     return ceil_div(2 * points, k->lanes) * (k->sqr + slices * (k->mul + k->move) + 2 * k->move);
+}
+
+double cost_four(const cost_model *model, uint32_t points) {
+    const kernel_costs *k = &model->kernels;
+    if (points == 0)
+        return 4 * k->sqr;
+    return k->sqr + 3 * k->add +
+           ceil_div(points, k->lanes) * (6 * k->mul + 2 * k->sqr + 6 * k->add + 2 * k->move);
+}
+
+double cost_curve_from_triple(const cost_model *model) {
+    return 12 * model->kernels.mul + model->kernels.sqr + 10 * model->kernels.add;
 }

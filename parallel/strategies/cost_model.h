@@ -8,7 +8,7 @@
 
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points);
 
-/* Either half of a right-to-left ladder, on one lane. */
+/* Either half of a right-to-left ladder, in single values. */
 double cost_ladder_half(const cost_model *model, uint32_t bits);
 
 double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece);
@@ -25,5 +25,10 @@ double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint
 /* What follows the resultants. */
 double cost_xisog(const cost_model *model, uint32_t degree, uint32_t slices);
 double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices);
+
+/* The codomain of degree 4 if `points` is 0, and else their images. */
+double cost_four(const cost_model *model, uint32_t points);
+
+double cost_curve_from_triple(const cost_model *model);
 
 #endif

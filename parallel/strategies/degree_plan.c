@@ -35,8 +35,10 @@ unsigned methods_of(isogeny_formula formula) {
                                           : ~0U;
 }
 
-isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed) {
-    enum { LARGEST_MATRIX_BLOCK = 32 };
+isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed,
+                           uint32_t slices) {
+    /* Below this degree trees never beat matrices, and searching them would slow every start. */
+    enum { LARGEST_MATRIX_BLOCK = 32, TREES_MAY_WIN = 500 };
     const uint32_t lanes = model->kernels.lanes;
     shape_search s = {
         .model = model,
@@ -46,16 +48,21 @@ isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree,
         .least = INFINITY,
     };
     consider(&s, RESULTANT_NONE, 0, 0);
+    const bool trees = degree >= TREES_MAY_WIN || !(methods >> RESULTANT_MATRIX & 1);
+    const uint32_t share = lanes / shape_pass_width(&s.best, pushed ? pushed : 1);
+    const uint32_t unit = slices > 1 ? slices * lanes : 1;
 
     /* J is never much longer than I, since each pushed point pays for J again. */
-    const uint32_t longest = (uint32_t)(0.7 * sqrt(degree)) + lanes;
-    for (uint32_t b = 1; b <= longest && 4 * b < degree; b++) {
-        for (uint32_t blocks = 1; blocks <= lanes; blocks *= 2)
-            if (b % blocks == 0)
-                consider(&s, RESULTANT_TREE, blocks, b / blocks);
-        for (uint32_t size = 1; size <= b && size <= LARGEST_MATRIX_BLOCK; size++)
-            if (b % size == 0)
-                consider(&s, RESULTANT_MATRIX, b / size, size);
+    const uint32_t longest = (uint32_t)(0.7 * sqrt(degree)) + unit + lanes;
+    for (uint32_t blocks = unit; blocks <= longest; blocks += unit) {
+        if (4 * (ceil_div(blocks, share) * share - blocks) > blocks && !trees)
+            continue; /* too many idle lanes */
+        for (uint32_t size = 1; blocks * size <= longest && 4 * blocks * size < degree; size++) {
+            if (trees && (blocks == unit || (blocks <= lanes && lanes % blocks == 0)))
+                consider(&s, RESULTANT_TREE, blocks, size);
+            if (size <= LARGEST_MATRIX_BLOCK)
+                consider(&s, RESULTANT_MATRIX, blocks, size);
+        }
     }
     return s.best;
 }
@@ -109,7 +116,8 @@ static bool cut_kps(degree_plan *plan, effort *total, walk_setting *setting, uin
         shape_part *p = &part[count];
         *p = shape_piece(shape, i, parts);
         size += piece_storage_size(shape, p);
-        count += span_size(p->rows) + span_size(p->blocks) + span_size(p->rest) > 0;
+        const bool empty = span_size(p->rows) + span_size(p->blocks) + span_size(p->rest) == 0;
+        count += !empty || (count == 0 && i + 1 == parts);
     }
     void *scratch = malloc(piece_scratch_size(shape, &whole));
     plan->pieces = scratch ? malloc(size) : NULL;
@@ -154,6 +162,10 @@ static effort resultant_effort(const degree_plan *plan, walk_setting *setting, u
     cost_model *model = &setting->model;
     const uint32_t copies = how.by_item ? 2 : 1;
     effort e = {0};
+    if (shape_is_four(&plan->shape)) { /* too short for any cut to pay */
+        add_task(&e, setting, cost_four(model, points));
+        return joined(e, setting, how.slices * copies, 0);
+    }
     for (uint32_t i = 0; i < how.slices * copies; i++) {
         shape_part slice = shape_slice(&plan->shape, i / copies, how.slices);
         add_task(&e, setting,
@@ -198,7 +210,11 @@ static effort xmul_effort(const degree_plan *plan, const walk_setting *setting, 
 }
 
 static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
-    const effort codomain = resultant_effort(plan, setting, 0, plan->codomain);
+    effort codomain = resultant_effort(plan, setting, 0, plan->codomain);
+    if (plan->recovers) {
+        codomain = push_effort(plan, setting, setting->passengers, plan->urgent);
+        codomain.span += (float)cost_curve_from_triple(&setting->model);
+    }
     plan->cost.own = (effort){kps.work + codomain.work, kps.span};
     for (int kind = 0; kind < NODE_KINDS; kind++) {
         const uint32_t points = kind == FOR_INNER ? setting->points : 1;
@@ -214,16 +230,38 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
     }
 }
 
+/* Cutting J repeats no work, so a large degree's blocks come in a multiple of a power of two. */
+static uint32_t easy_slices(const walk_setting *setting, uint32_t degree) {
+    const uint32_t lanes = setting->model.kernels.lanes;
+    uint32_t slices = 1;
+    while (2 * slices <= most_cuts(setting) && 1024 * slices * slices * lanes < degree)
+        slices *= 2;
+    return slices;
+}
+
+/* The next step must then wait for the passengers, which with several workers is worth it only for
+ * a long xISOG. */
+static bool recovery_pays(walk_setting *setting, float codomain) {
+    enum { HANDOVERS_SAVED = 16 };
+    const kernel_costs *k = &setting->model.kernels;
+    const double wait = setting->workers > 1 ? HANDOVERS_SAVED * k->handover : 0;
+    return setting->passengers_fix_curve &&
+           cost_curve_from_triple(&setting->model) + k->task + wait < codomain;
+}
+
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
     /* Good strategies keep about two nodes stored. Lanes must suit a pass of one node, or with
-     * several workers, of the one point that the next step waits for. */
-    const uint32_t stored = setting->model.kernels.lanes == 1 ? 2 * setting->points
-                            : setting->workers == 1           ? setting->points
-                                                              : 1;
+     * several workers, of the one point that the next step waits for. B-SIDH's large degrees
+     * come last, when few nodes are left. */
+    const uint32_t stored = setting->clear == CLEAR_NOTHING && chain->value > 1000 ? 0
+                            : setting->model.kernels.lanes == 1 ? 2 * setting->points
+                            : setting->workers == 1             ? setting->points
+                                                                : 1;
     const uint32_t pushed = stored + setting->passengers;
     *plan = (degree_plan){
         .chain = chain,
-        .shape = choose_shape(&setting->model, methods_of(setting->formula), chain->value, pushed),
+        .shape = choose_shape(&setting->model, methods_of(setting->formula), chain->value, pushed,
+                              easy_slices(setting, chain->value)),
     };
     effort kps;
     if (!plan_kps(plan, &kps, setting))
@@ -234,8 +272,10 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
     const float codomain = resultant_effort(plan, setting, 0, whole).work;
     const float node = push_effort(plan, setting, setting->points, whole).work;
     const float siblings = node - resultant_effort(plan, setting, in_task, whole).work;
-    plan->codomain = choose_cut(plan, setting, 0, node);
-    plan->urgent = choose_cut(plan, setting, in_task, codomain + siblings);
+    plan->recovers = recovery_pays(setting, codomain);
+    /* A last step has no stored node beside its codomain. */
+    plan->codomain = choose_cut(plan, setting, 0, setting->clear == CLEAR_NOTHING ? 0 : node);
+    plan->urgent = choose_cut(plan, setting, in_task, (plan->recovers ? 0 : codomain) + siblings);
     plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + node + siblings);
     price_step(plan, setting, kps);
     return true;

@@ -24,7 +24,8 @@ typedef struct walk_setting {
     unsigned workers;
     unsigned points; /* in an inner node: 1, or 2 for the curve and its twist */
     clearing clear;
-    unsigned passengers; /* points that are pushed through every step */
+    unsigned passengers;       /* points that are pushed through every step */
+    bool passengers_fix_curve; /* they are three: P, Q and P - Q */
 } walk_setting;
 
 /* A pair of resultants as one task, or as `slices` tasks and one that joins them. */
@@ -39,6 +40,7 @@ typedef struct degree_plan {
     uint32_t piece_count;
     kernel_piece *pieces;
     cut codomain;
+    bool recovers;       /* the codomain comes from the passengers' images, and there is no xISOG */
     cut urgent, patient; /* for the node that the next step needs, and for the others */
     step_cost cost;
 } degree_plan;
@@ -48,12 +50,13 @@ enum { MAX_CUTS = 64 };
 /* A bit for each resultant_method that a formula allows. */
 unsigned methods_of(isogeny_formula formula);
 
-/* The shape with the least work among those methods, if `pushed` points go through it. Degree 3
- * always takes Velu's. */
-isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed);
+/* The shape with the least work among those methods, if `pushed` points go through it. Degrees 3
+ * and 4 always take Velu's. `slices` is how many the resultants should be easy to cut into. */
+isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed,
+                           uint32_t slices);
 
-/* `chain`, of an odd prime, must outlive the plan. Returns false if memory runs out; the plan must
- * be freed even then. */
+/* `chain`, of 4 or an odd prime, must outlive the plan. Returns false if memory runs out; the plan
+ * must be freed even then. */
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain);
 void degree_plan_free(degree_plan *plan);
 

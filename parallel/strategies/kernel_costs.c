@@ -47,3 +47,22 @@ kernel_costs costs_of_ifma(size_t limbs, bool split) {
     };
     return scaled(costs, (double)limbs / 10);
 }
+
+/* At B-SIDH's widths a kernel's fixed costs count, and `scaled` leaves those out. */
+kernel_costs costs_of_quadratic(kernel_costs base) {
+    const double reduce = 1.6 * base.reduce + base.add;
+    kernel_costs costs = base;
+    costs.mul = 4 * base.term + 2 * reduce + 2 * base.add;
+    costs.sqr = 2 * (base.term + reduce) + 2 * base.add;
+    costs.add = 2 * base.add;
+    costs.term = 4 * base.term;
+    costs.reduce = 4 * reduce + 2 * base.add;
+    costs.move = 2 * base.move;
+    costs.wave[0] = costs.wave[1] = 3 * costs.mul + 16 * base.add;
+    costs.wave_moves = 2 * base.wave_moves;
+    return costs;
+}
+
+kernel_costs costs_of_quadratic_products(void) {
+    return (kernel_costs){.mul = 3, .sqr = 2, .term = 3, .lanes = 1};
+}

@@ -27,4 +27,8 @@ kernel_costs costs_of_adx(size_t limbs);
 /* In 52-bit limbs, with or without a split table. */
 kernel_costs costs_of_ifma(size_t limbs, bool split);
 
+/* Fp2 over a table with those costs; or over costs_of_products, by the papers' convention. */
+kernel_costs costs_of_quadratic(kernel_costs base);
+kernel_costs costs_of_quadratic_products(void);
+
 #endif

@@ -1,4 +1,4 @@
-"""Runs csidh_mt as a user would, in an empty directory and without HOME."""
+"""Runs a program as a user would, in an empty directory and without HOME."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
-PROGRAM = os.path.abspath(os.environ.get("CSIDH_MT", TESTS.parent / "build/apps/csidh_mt"))
+PROGRAMS = Path(os.environ.get("ISOMT_PROGRAMS", TESTS.parent / "build/apps")).resolve()
 
 
 def load(path):
@@ -34,6 +34,7 @@ def secret_line(keyspace, exponents):
 
 
 class ProgramTest(unittest.TestCase):
+    program = "csidh_mt"
     launcher = ()
 
     def setUp(self):
@@ -44,7 +45,7 @@ class ProgramTest(unittest.TestCase):
     def call(self, *words, stdin="", env=None, **options):
         environment = {name: value for name, value in os.environ.items() if name != "HOME"}
         return subprocess.run(
-            [*self.launcher, PROGRAM, *map(str, words)],
+            [*self.launcher, PROGRAMS / self.program, *map(str, words)],
             input=stdin,
             cwd=self.directory,
             env=environment | (env or {}),

@@ -106,12 +106,13 @@ TEST(Formulas, ChooseTheMethodsThatTheyName) {
     cost_model model;
     cost_model_init(&model, costs_of_products());
     EXPECT_EQ(model.karatsuba_from, 2U);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_VELU), 587, 2).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 3, 2).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 5, 2).method, RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 587, 2).method, RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_HYBRID), 7, 2).method, RESULTANT_NONE);
-    EXPECT_NE(choose_shape(&model, methods_of(FORMULA_HYBRID), 587, 2).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_VELU), 587, 2, 1).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 3, 2, 1).method, RESULTANT_NONE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 5, 2, 1).method, RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 587, 2, 1).method,
+              RESULTANT_TREE);
+    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_HYBRID), 7, 2, 1).method, RESULTANT_NONE);
+    EXPECT_NE(choose_shape(&model, methods_of(FORMULA_HYBRID), 587, 2, 1).method, RESULTANT_NONE);
 }
 
 } // namespace

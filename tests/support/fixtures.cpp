@@ -6,6 +6,13 @@ Limbs toLimbs(const Int &value) {
     return limbs;
 }
 
+Plain toPlain(const Int &re, const Int &im) {
+    Plain plain{};
+    std::copy_n(toLimbs(re).begin(), MAX_LIMBS, plain.begin());
+    std::copy_n(toLimbs(im).begin(), MAX_LIMBS, plain.begin() + MAX_LIMBS);
+    return plain;
+}
+
 Int fromLimbs(const limb *limbs, size_t count) {
     Int value;
     mpz_import(value.get_mpz_t(), count, -1, sizeof(limb), 0, 0, limbs);
@@ -31,12 +38,13 @@ std::vector<backend> everyBackend() {
     return {BACKEND_PORTABLE, BACKEND_ADX, BACKEND_IFMA, BACKEND_PLAIN_LANES};
 }
 
-Engine makeEngine(const Int &p, engine_options options) {
-    return {engine_create(toLimbs(p).data(), MAX_LIMBS, options), engine_destroy};
+Engine makeEngine(const Int &p, engine_options options, unsigned degree) {
+    return {engine_create(toLimbs(p).data(), MAX_LIMBS, degree, options), engine_destroy};
 }
 
-TestField::TestField(const Int &prime, backend which, field_tally *tally)
-    : p(prime), owner(makeEngine(prime, {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, tally})),
+TestField::TestField(const Int &prime, backend which, field_tally *tally, unsigned degree)
+    : p(prime),
+      owner(makeEngine(prime, {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, tally}, degree)),
       F(owner->F) {}
 
 fe *TestField::room(size_t words) {
@@ -118,7 +126,8 @@ ToySet::ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList,
               degrees.size(),
               factors.size(),
               keyspaces.data(),
-              keyspaces.size()};
+              keyspaces.size(),
+              nullptr};
 }
 
 int fillFromGenerator(void *generator, uint8_t *bytes, size_t size) {
@@ -127,7 +136,7 @@ int fillFromGenerator(void *generator, uint8_t *bytes, size_t size) {
     return 0;
 }
 
-TestGroup::TestGroup(const csidh_params &params, engine_options options)
+TestGroup::TestGroup(const parameter_set &params, engine_options options)
     : owner(makeEngine(fromLimbs(params.p, params.limbs), options)),
       group(csidh_create(owner.get(), &params), csidh_destroy) {
     request.random = {fillFromGenerator, &generator};

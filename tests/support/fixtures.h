@@ -14,7 +14,10 @@
 
 using Limbs = std::array<limb, MAX_LIMBS>;
 
+using Plain = std::array<limb, PLAIN_LIMBS>;
+
 Limbs toLimbs(const Int &value);
+Plain toPlain(const Int &re, const Int &im);
 Int fromLimbs(const limb *limbs, size_t count = MAX_LIMBS);
 Int csidh512Prime();
 
@@ -31,12 +34,13 @@ std::string backendName(const testing::TestParamInfo<backend> &info);
 std::vector<backend> everyBackend();
 
 using Engine = std::unique_ptr<engine, void (*)(engine *)>;
-Engine makeEngine(const Int &p, engine_options options);
+Engine makeEngine(const Int &p, engine_options options, unsigned degree = 1);
 
-// A field with memory for elements. What it hands out lasts until `release`.
+// A field with memory for elements. What it hands out lasts until `release`. Integers go in
+// and out of Fp only.
 class TestField {
 public:
-    TestField(const Int &prime, backend which, field_tally *tally = nullptr);
+    TestField(const Int &prime, backend which, field_tally *tally = nullptr, unsigned degree = 1);
 
     fe *room(size_t words);
     fe *elements(const std::vector<Int> &values);
@@ -70,7 +74,7 @@ public:
 
     Int p;
     std::vector<uint32_t> degrees, factors;
-    csidh_params params{};
+    parameter_set params{};
     std::array<csidh_keyspace, 3> keyspaces{}; // by style
 
 private:
@@ -81,7 +85,7 @@ private:
 // An engine and the group action on it, with seeded randomness.
 class TestGroup {
 public:
-    TestGroup(const csidh_params &params, engine_options options);
+    TestGroup(const parameter_set &params, engine_options options);
     Int act(const csidh_keyspace &keyspace, const std::vector<int32_t> &exponents, const Int &A);
     curve_verdict validate(const Int &A);
 

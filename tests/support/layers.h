@@ -5,6 +5,7 @@
 #include <cstring>
 
 extern "C" {
+#include "bsidh.h"
 #include "cpu_quota.h"
 #include "csidh.h"
 #include "curve.h"

@@ -20,10 +20,28 @@ std::string text(json_t *object, const char *name) {
     return json_string_value(json_object_get(object, name));
 }
 
-Int integer(json_t *object, const char *name) {
-    json_t *value = json_object_get(object, name);
+Int number(json_t *value, size_t partSize) {
+    if (json_is_object(value))
+        return number(json_object_get(value, "re"), 0) +
+               (number(json_object_get(value, "im"), 0) << 8 * partSize);
+    if (json_is_array(value))
+        return number(json_array_get(value, 0), partSize) +
+               (number(json_array_get(value, 1), partSize) << 16 * partSize) +
+               (number(json_array_get(value, 2), partSize) << 32 * partSize);
     return json_is_string(value) ? Int(json_string_value(value), 0)
                                  : Int(static_cast<long>(json_integer_value(value)));
+}
+
+// An element of Fp2, or a list of three, reads as its little-endian encoding would.
+Int integer(json_t *object, const char *name, size_t partSize = 32) {
+    return number(json_object_get(object, name), partSize);
+}
+
+Bytes hex(json_t *object, const char *name) {
+    const std::string digits = text(object, name);
+    Bytes bytes = toBytes(Int(digits, 16), digits.size() / 2);
+    std::reverse(bytes.begin(), bytes.end());
+    return bytes;
 }
 
 } // namespace
@@ -47,14 +65,34 @@ std::vector<ValidationVector> validationVectors() {
     });
 }
 
-std::vector<IsogenyVector> isogenyVectors() {
-    return readAll("isogeny-csidh-512.json", "isogenies", [](json_t *v) {
+std::vector<IsogenyVector> isogenyVectors(const std::string &set) {
+    return readAll("isogeny-" + set + ".json", "isogenies", [](json_t *v) {
         return IsogenyVector{static_cast<uint32_t>(integer(v, "degree").get_ui()),
                              integer(v, "A"),
                              integer(v, "kernel_x"),
                              integer(v, "test_x"),
                              integer(v, "codomain_A"),
                              integer(v, "image_x")};
+    });
+}
+
+std::vector<ExchangeVector> exchangeVectors(const std::string &set) {
+    const size_t L = isomt_key_size(setNamed(set), ISOMT_KEY_SECRET);
+    return readAll(set + ".json", "exchanges", [L](json_t *v) {
+        const auto bytes = [&](const char *name, size_t parts) {
+            return toBytes(integer(v, name, L), parts * L);
+        };
+        return ExchangeVector{{bytes("sk_a", 1), bytes("sk_b", 1)},
+                              {bytes("pk_a", 6), bytes("pk_b", 6)},
+                              bytes("shared_j", 2)};
+    });
+}
+
+std::vector<KemVector> kemVectors() {
+    return readAll("bsike.json", "cases", [](json_t *v) {
+        return KemVector{text(v, "params"),    hex(v, "s"),          hex(v, "sk"), hex(v, "pk"),
+                         hex(v, "m"),          hex(v, "c0"),         hex(v, "c1"), hex(v, "key"),
+                         hex(v, "altered_c1"), hex(v, "altered_key")};
     });
 }
 
@@ -65,8 +103,12 @@ Bytes toBytes(const Int &value, size_t size) {
 }
 
 const isomt_params *csidh512() {
+    return setNamed("csidh-512");
+}
+
+const isomt_params *setNamed(const std::string &name) {
     const isomt_params *params = nullptr;
-    EXPECT_EQ(isomt_params_find(&params, "csidh-512"), ISOMT_OK);
+    EXPECT_EQ(isomt_params_find(&params, name.c_str()), ISOMT_OK);
     return params;
 }
 

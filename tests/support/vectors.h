@@ -3,6 +3,7 @@
 
 #include <isomt/isomt.h>
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -22,17 +23,32 @@ struct ValidationVector {
     bool valid;
 };
 
+// An element of Fp2 is re + 2^256 im.
 struct IsogenyVector {
     uint32_t degree;
     Int A, kernel, x, codomain, image;
 };
 
+// By side.
+struct ExchangeVector {
+    std::array<Bytes, 2> secret, publicKey;
+    Bytes sharedJ;
+};
+
+struct KemVector {
+    std::string params;
+    Bytes s, sk, pk, m, c0, c1, key, alteredC1, alteredKey;
+};
+
+std::vector<ExchangeVector> exchangeVectors(const std::string &set);
+std::vector<KemVector> kemVectors();
 std::vector<ActionVector> actionVectors();
 std::vector<ValidationVector> validationVectors();
-std::vector<IsogenyVector> isogenyVectors();
+std::vector<IsogenyVector> isogenyVectors(const std::string &set = "csidh-512");
 
 Bytes toBytes(const Int &value, size_t size = 64);
 
+const isomt_params *setNamed(const std::string &name);
 const isomt_params *csidh512();
 const isomt_keyspace *keyspaceNamed(const std::string &name);
 

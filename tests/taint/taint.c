@@ -1,16 +1,19 @@
-/* Runs key generation, key text and an action with every secret marked as uninitialised, so that
- * Valgrind or MemorySanitizer reports any branch or address that depends on one.
+/* Runs key generation, key text and an action, or B-SIDH and B-SIKE, with every secret marked as
+ * uninitialised, so that Valgrind or MemorySanitizer reports any branch or address that depends on
+ * one.
  *
- *     taint BACKEND KEYSPACE FORMULA THREADS [branch | address | digits]
+ *     taint BACKEND KEYSPACE|BSIDH-SET FORMULA THREADS [branch | address | digits]
  *
  * The last word plants a leak, to show that it would be caught. */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <isomt/bsidh.h>
+
 #include "context.h"
 #include "curve.h"
 
-enum { SKIPPED = 77, SECRET_SIZE = 74, PUBLIC_SIZE = 64 };
+enum { SKIPPED = 77, SECRET_SIZE = 74, PUBLIC_SIZE = 64, MOST_BYTES = 256 };
 
 #ifdef CT_MEMORY_SANITIZER
 
@@ -26,9 +29,8 @@ static bool can_run(backend which) {
     return backend_runs_here(which);
 }
 
-/* OpenSSL is not instrumented, so the hash is left to Valgrind. */
-#define DERIVE isomt_csidh_derive_raw
-#define SHARED_SIZE PUBLIC_SIZE
+/* OpenSSL is not instrumented, so what hashes is left to Valgrind. */
+#define HASHES false
 /* It tracks bits in place, so the high half of a product of small numbers looks clean. */
 #define FOLLOWS_CARRIES false
 
@@ -48,8 +50,7 @@ static bool can_run(backend which) {
     return backend_fits(which, builtin_params[0]->p, builtin_params[0]->limbs);
 }
 
-#define DERIVE isomt_csidh_derive
-#define SHARED_SIZE ISOMT_SHARED_KEY_SIZE
+#define HASHES true
 #define FOLLOWS_CARRIES true
 
 #endif
@@ -94,7 +95,9 @@ __attribute__((noinline)) static void find_line_end(const volatile char *text) {
 }
 
 static void plant(engine *e, const char *leak) {
-    field *F = e->F == &e->scalar ? &e->scalar : &e->lanes.single;
+    field *F = e->F->degree == 2    ? &e->quadratic.single.table
+               : e->F == &e->scalar ? &e->scalar
+                                    : &e->lanes.single;
     sound = *F;
     if (strcmp(leak, "branch") == 0)
         F->xmul = xmul_that_branches;
@@ -122,21 +125,74 @@ static const isomt_keyspace *find_keyspace(const char *name) {
 }
 
 /* Writes the key's line and reads it back, in UTF-8 and in UTF-16. */
-static void through_text(uint8_t *secret, const char *keyspace, bool leak) {
-    isomt_key_label label = {ISOMT_KEY_SECRET, "csidh-512", ""};
-    char line[256], wide[512] = {0};
-    snprintf(label.variant, sizeof label.variant, "%s", keyspace);
-    const size_t length = isomt_key_line_size(&label, SECRET_SIZE);
-    check(isomt_key_write(line, sizeof line, &label, secret, SECRET_SIZE));
-    mark_secret(line + length - 1 - (size_t)2 * SECRET_SIZE, (size_t)2 * SECRET_SIZE);
+static void through_text(uint8_t *secret, size_t size, isomt_key_label label, bool leak) {
+    char line[2 * MOST_BYTES + 64], wide[2 * sizeof line] = {0};
+    const size_t length = isomt_key_line_size(&label, size);
+    require(is_marked(secret) || !FOLLOWS_CARRIES, "the key is not tainted; use a checker");
+    mark_secret(secret, size);
+    check(isomt_key_write(line, sizeof line, &label, secret, size));
+    mark_secret(line + length - 1 - 2 * size, 2 * size);
     if (leak)
         find_line_end(line);
     line[length - 1] = '\n';
     for (size_t i = 0; i < length; i++)
         wide[2 * i] = line[i];
     check(isomt_key_read_label(&label, line, length));
-    check(isomt_key_read(secret, SECRET_SIZE, line, length));
-    check(isomt_key_read(secret, SECRET_SIZE, wide, 2 * length));
+    check(isomt_key_read(secret, size, line, length));
+    check(isomt_key_read(secret, size, wide, 2 * length));
+    require(is_marked(secret), "the key lost its taint as text");
+    mark_secret(secret, size);
+}
+
+static void run_csidh(isomt_context *context, const isomt_keyspace *keyspace, bool leak) {
+    uint8_t secret[SECRET_SIZE], public_key[PUBLIC_SIZE] = {6}, shared[PUBLIC_SIZE];
+    check(isomt_csidh_generate(context, secret, sizeof secret, keyspace));
+    through_text(secret, sizeof secret, (isomt_key_label){ISOMT_KEY_SECRET, "set", "keys"}, leak);
+    /* Both calls run the same action, so one key space tries both and the others save the time. */
+    if (keyspace == isomt_keyspace_at(keyspace->params, 0))
+        check(isomt_csidh_public_key(context, public_key, sizeof public_key, keyspace, secret,
+                                     sizeof secret));
+    check((HASHES ? isomt_csidh_derive : isomt_csidh_derive_raw)(
+        context, shared, shared_size_for(keyspace->params, HASHES), keyspace, secret, sizeof secret,
+        public_key, sizeof public_key));
+    require(!is_marked(shared) && is_marked(secret), "only outputs are declassified");
+}
+
+static void run_bsidh(isomt_context *context) {
+    const size_t size = isomt_key_size(context->params, ISOMT_KEY_SECRET);
+    uint8_t secret[2][MOST_BYTES], public_key[2][MOST_BYTES], shared[MOST_BYTES];
+    const isomt_side sides[] = {ISOMT_SIDE_A, ISOMT_SIDE_B};
+    for (int i = 0; i < 2; i++) {
+        check(isomt_bsidh_generate(context, secret[i], size, sides[i]));
+        through_text(secret[i], size, (isomt_key_label){ISOMT_KEY_SECRET, "set", "a"}, false);
+        check(isomt_bsidh_public_key(context, public_key[i], 6 * size, sides[i], secret[i], size));
+    }
+    for (int i = 0; i < 2; i++)
+        check((HASHES ? isomt_bsidh_derive : isomt_bsidh_derive_raw)(
+            context, shared, shared_size_for(context->params, HASHES), sides[i], secret[i], size,
+            public_key[1 - i], 6 * size));
+    require(!is_marked(shared) && is_marked(secret[1]), "only outputs are declassified");
+}
+
+/* A genuine ciphertext, a forged one, and one that fails validation. */
+static void run_bsike(isomt_context *context) {
+    const size_t secret_size = isomt_key_size(context->params, ISOMT_KEY_KEM_SECRET);
+    const size_t public_size = isomt_key_size(context->params, ISOMT_KEY_KEM_PUBLIC);
+    const size_t size = isomt_key_size(context->params, ISOMT_KEY_KEM_CIPHERTEXT);
+    uint8_t secret[MOST_BYTES], public_key[MOST_BYTES], ciphertext[MOST_BYTES];
+    uint8_t sent[ISOMT_BSIKE_KEY_SIZE], received[ISOMT_BSIKE_KEY_SIZE];
+    check(isomt_bsike_generate(context, secret, secret_size, public_key, public_size));
+    through_text(secret, secret_size, (isomt_key_label){ISOMT_KEY_KEM_SECRET, "set", ""}, false);
+    check(isomt_bsike_public_key(context, public_key, public_size, secret, secret_size));
+    check(isomt_bsike_encapsulate(context, sent, sizeof sent, ciphertext, size, public_key,
+                                  public_size));
+    for (int forged = 0; forged < 3; forged++) {
+        check(isomt_bsike_decapsulate(context, received, sizeof received, secret, secret_size,
+                                      ciphertext, size));
+        require((memcmp(sent, received, sizeof sent) != 0) == (forged > 0),
+                "only forgeries are rejected");
+        ciphertext[forged == 0 ? size - 1 : 0] ^= 1;
+    }
 }
 
 int main(int argc, char **argv) {
@@ -150,9 +206,11 @@ int main(int argc, char **argv) {
         return SKIPPED;
     }
 
-    const isomt_keyspace *keyspace = find_keyspace(argv[2]);
+    const isomt_params *params;
+    const isomt_keyspace *keyspace =
+        isomt_params_find(&params, argv[2]) == ISOMT_OK ? NULL : find_keyspace(argv[2]);
     isomt_context *context;
-    check(isomt_context_create(&context, keyspace->params));
+    check(isomt_context_create(&context, keyspace ? keyspace->params : params));
     check(isomt_context_set_formula(context, (isomt_formula)position(argv[3], formulas)));
     check(isomt_context_set_threads(context, (unsigned)strtoul(argv[4], NULL, 10)));
     check(isomt_context_set_random(context, secret_entropy, NULL));
@@ -160,20 +218,12 @@ int main(int argc, char **argv) {
     check(context_prepare(context));
     plant(context->e, leak);
 
-    uint8_t secret[SECRET_SIZE], public_key[PUBLIC_SIZE] = {6}, shared[SHARED_SIZE];
-    check(isomt_csidh_generate(context, secret, sizeof secret, keyspace));
-    require(is_marked(secret) || !FOLLOWS_CARRIES, "the key is not tainted; use a checker");
-    mark_secret(secret, sizeof secret);
-    through_text(secret, argv[2], strcmp(leak, "digits") == 0);
-    require(is_marked(secret), "the key lost its taint as text");
-    mark_secret(secret, sizeof secret);
-    /* Both calls run the same action, so one key space tries both and the others save the time. */
-    if (keyspace == isomt_keyspace_at(keyspace->params, 0))
-        check(isomt_csidh_public_key(context, public_key, sizeof public_key, keyspace, secret,
-                                     sizeof secret));
-    check(DERIVE(context, shared, sizeof shared, keyspace, secret, sizeof secret, public_key,
-                 sizeof public_key));
-    require(!is_marked(shared) && is_marked(secret), "only outputs are declassified");
+    if (keyspace)
+        run_csidh(context, keyspace, strcmp(leak, "digits") == 0);
+    else
+        run_bsidh(context);
+    if (!keyspace && HASHES)
+        run_bsike(context);
     isomt_context_destroy(context);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,165 @@
+/* B-SIKE. With H for SHAKE256, pk the static key and m a random message:
+ *
+ *     r = H(m, pk) mod 2^bits,    c0 = side a's public key of r,    c1 = m xor H(the shared A),
+ *
+ * and the key is H(m, c0, c1). If c0 is not what m gives, the secret s takes m's place. */
+#include "bsidh_keys.h"
+#include "hash.h"
+
+enum { SEED_SIZE = ISOMT_BSIKE_KEY_SIZE };
+
+/* All that a call must wipe. */
+typedef struct secrets {
+    uint8_t message[SEED_SIZE], key[SEED_SIZE], bytes[PLAIN_LIMBS * sizeof(limb)];
+    uint8_t ciphertext[MAX_PUBLIC_KEY_SIZE + SEED_SIZE];
+    limb scalar[MAX_LIMBS], value[PLAIN_LIMBS];
+} secrets;
+
+static size_t public_size_of(const isomt_context *context) {
+    return isomt_key_size(context->params, ISOMT_KEY_KEM_PUBLIC);
+}
+
+static const uint8_t *public_key_in(const isomt_context *context, const uint8_t *secret) {
+    return secret + SEED_SIZE + integer_size(context->params);
+}
+
+/* Sets the scalar to the message's r, and c0 to its public key. Only r mod the order matters. */
+static isomt_status commit(isomt_context *context, secrets *t, const uint8_t *public_key) {
+    const parameter_set *params = context->params;
+    const hash_input inputs[] = {{t->message, SEED_SIZE}, {public_key, public_size_of(context)}};
+    const isomt_status status = shake256(t->bytes, integer_size(params), inputs, 2);
+    if (status != ISOMT_OK)
+        return status;
+    limbs_from_bytes(t->value, MAX_LIMBS, t->bytes, integer_size(params));
+    limbs_truncate(t->value, params->limbs, params->bits);
+    limbs_mod(t->scalar, t->value, side_of(params, ISOMT_SIDE_A)->order, params->limbs);
+    return public_key_compute(context, t->ciphertext, ISOMT_SIDE_A, t->scalar);
+}
+
+/* out = in xor H(the A that the scalar reaches). */
+static isomt_status apply_pad(isomt_context *context, secrets *t, uint8_t *out, const uint8_t *in,
+                              isomt_side side, const plain_basis *peer) {
+    isomt_status status = shared_curve(context, t->value, false, side, t->scalar, peer);
+    if (status != ISOMT_OK)
+        return status;
+    element_write(t->bytes, context->params, t->value);
+    status = shake256(t->key, SEED_SIZE,
+                      &(hash_input){t->bytes, isomt_params_element_size(context->params)}, 1);
+    for (size_t i = 0; i < SEED_SIZE; i++)
+        t->key[i] ^= in[i];
+    memcpy(out, t->key, SEED_SIZE);
+    return status;
+}
+
+/* Writes and releases the key. `shared` may be part of the ciphertext. */
+static isomt_status release_key(uint8_t *shared, secrets *t, const uint8_t *ciphertext,
+                                size_t size) {
+    const hash_input inputs[] = {{t->message, SEED_SIZE}, {ciphertext, size}};
+    const isomt_status status = shake256(shared, SEED_SIZE, inputs, 2);
+    release(shared, SEED_SIZE);
+    return status;
+}
+
+isomt_status isomt_bsike_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
+                                  uint8_t *public_key, size_t public_size) {
+    isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);
+    if (status == ISOMT_OK) {
+        const size_t size = integer_size(context->params);
+        status = status_of_draw(random_bytes(&context->random, secret, SEED_SIZE));
+        if (status == ISOMT_OK)
+            status = isomt_bsidh_generate(context, secret + SEED_SIZE, size, ISOMT_SIDE_B);
+        if (status == ISOMT_OK)
+            status = isomt_bsidh_public_key(context, public_key, public_size, ISOMT_SIDE_B,
+                                            secret + SEED_SIZE, size);
+        if (status == ISOMT_OK)
+            memmove(secret + SEED_SIZE + size, public_key, public_size);
+    }
+    zero_on_failure(status, public_key, public_size);
+    return zero_on_failure(status, secret, secret_size);
+}
+
+isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
+                                    const uint8_t *secret, size_t secret_size) {
+    uint8_t computed[MAX_PUBLIC_KEY_SIZE];
+    isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);
+    if (status == ISOMT_OK)
+        status = check_key(context, public_key, public_size, ISOMT_KEY_KEM_PUBLIC);
+    if (status == ISOMT_OK)
+        status = isomt_bsidh_public_key(context, computed, public_size, ISOMT_SIDE_B,
+                                        secret + SEED_SIZE, integer_size(context->params));
+    /* One bit for the whole key: whether it is well formed. */
+    if (status == ISOMT_OK &&
+        !ct_declassify_mask(ct_same_bytes(computed, public_key_in(context, secret), public_size)))
+        status = ISOMT_ERROR_KEY_MISMATCH;
+    if (status == ISOMT_OK)
+        memcpy(public_key, computed, public_size);
+    return zero_on_failure(status, public_key, public_size);
+}
+
+isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                     uint8_t *ciphertext, size_t ciphertext_size,
+                                     const uint8_t *public_key, size_t public_size) {
+    secrets t = {0};
+    plain_basis peer;
+    isomt_status status = check_key(context, public_key, public_size, ISOMT_KEY_KEM_PUBLIC);
+    if (status == ISOMT_OK)
+        status = check_key(context, ciphertext, ciphertext_size, ISOMT_KEY_KEM_CIPHERTEXT);
+    if (status == ISOMT_OK)
+        status = check_buffer(shared, shared_size, SEED_SIZE);
+    if (status == ISOMT_OK)
+        status = public_key_read_var(context, &peer, ISOMT_SIDE_B, public_key);
+    if (status == ISOMT_OK)
+        status = status_of_draw(random_bytes(&context->random, t.message, SEED_SIZE));
+    if (status == ISOMT_OK)
+        status = commit(context, &t, public_key);
+    if (status == ISOMT_OK)
+        status = apply_pad(context, &t, t.ciphertext + public_size, t.message, ISOMT_SIDE_A, &peer);
+    if (status == ISOMT_OK) {
+        memcpy(ciphertext, t.ciphertext, ciphertext_size);
+        release(ciphertext, ciphertext_size);
+        status = release_key(shared, &t, t.ciphertext, ciphertext_size);
+    }
+    isomt_wipe(&t, sizeof t);
+    zero_on_failure(status, ciphertext, ciphertext_size);
+    return zero_on_failure(status, shared, shared_size);
+}
+
+/* Leaves the message in t, and whether it gives c0 again in *genuine. */
+static isomt_status open_ciphertext(isomt_context *context, secrets *t, ct_mask *genuine,
+                                    const uint8_t *secret, const uint8_t *ciphertext) {
+    const size_t size = public_size_of(context);
+    plain_basis c0;
+    isomt_status status = public_key_read_var(context, &c0, ISOMT_SIDE_A, ciphertext);
+    if (status == ISOMT_ERROR_MEMORY || status == ISOMT_ERROR_TOPOLOGY)
+        return status;
+    if (status != ISOMT_OK) /* anyone can see that, so it needs no mask */
+        return ISOMT_OK;
+    status = apply_pad(context, t, t->message, ciphertext + size, ISOMT_SIDE_B, &c0);
+    if (status == ISOMT_OK)
+        status = commit(context, t, public_key_in(context, secret));
+    *genuine = ct_same_bytes(t->ciphertext, ciphertext, size);
+    return status;
+}
+
+isomt_status isomt_bsike_decapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                     const uint8_t *secret, size_t secret_size,
+                                     const uint8_t *ciphertext, size_t ciphertext_size) {
+    secrets t = {0};
+    ct_mask genuine = 0;
+    isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);
+    if (status == ISOMT_OK)
+        status = check_key(context, ciphertext, ciphertext_size, ISOMT_KEY_KEM_CIPHERTEXT);
+    if (status == ISOMT_OK)
+        status = check_buffer(shared, shared_size, SEED_SIZE);
+    if (status == ISOMT_OK)
+        status = scalar_read(t.scalar, context->params, ISOMT_SIDE_B, secret + SEED_SIZE);
+    if (status == ISOMT_OK)
+        status = open_ciphertext(context, &t, &genuine, secret, ciphertext);
+    if (status == ISOMT_OK) {
+        for (size_t i = 0; i < SEED_SIZE; i++)
+            t.message[i] = (uint8_t)ct_select(genuine, t.message[i], secret[i]);
+        status = release_key(shared, &t, ciphertext, ciphertext_size);
+    }
+    isomt_wipe(&t, sizeof t);
+    return zero_on_failure(status, shared, shared_size);
+}

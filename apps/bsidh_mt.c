@@ -1,0 +1,31 @@
+#include "commands.h"
+
+static const command commands[] = {
+    KEY_COMMANDS,
+    {"kem-keygen", "-o FILE [--force]", "saves a B-SIKE secret key, and prints its public key",
+     "kem-keygen -o kem.key > kem.pub", command_kem_keygen, .options = WITH(FORCE),
+     .required = WITH(OUTPUT)},
+    {"encaps", "PUBLIC -o FILE [--force]",
+     "validates PUBLIC, saves a ciphertext, and prints its key", "encaps kem.pub -o message.ct",
+     command_encaps, .operands = 1, .options = WITH(FORCE), .required = WITH(OUTPUT)},
+    {"decaps", "SECRET CIPHERTEXT",
+     "prints the ciphertext's key; a forged one gives an unrelated key",
+     "decaps kem.key message.ct", command_decaps, .operands = 2},
+    STUDY_COMMANDS("keygen_a, keygen_b, derive_a, derive_b and validate; or with --only,\n"
+                   "      kem_keygen, encaps, decaps, exchange or field"),
+    {0},
+};
+
+int main(int argc, char **argv) {
+    static const program bsidh_mt = {
+        "bsidh_mt",
+        "Constant-time B-SIDH key exchange and B-SIKE, on one core or many.\n"
+        "Both are broken: the 2022 attacks on SIDH recover their keys. Use them for research "
+        "only.\n"
+        "An exchange is between a key of side a and one of side b. An element of Fp2 is re,im.",
+        commands,
+        WITH(SIDE),
+        &bsidh_scheme,
+    };
+    return run_program(&bsidh_mt, argc, argv);
+}

@@ -1,0 +1,94 @@
+/* B-SIDH and B-SIKE.
+ *
+ * BOTH ARE BROKEN. The 2022 attacks on SIDH recover a secret key from its public key. They are here
+ * for research and benchmarks, and must not protect anything.
+ *
+ * The rules of isomt.h hold, and contexts are made for a set of the B-SIDH family. Sizes come from
+ * isomt_key_size. An element of Fp2 is its real part, then its imaginary part. */
+#ifndef ISOMT_BSIDH_H
+#define ISOMT_BSIDH_H
+
+#include <isomt/isomt.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* Side a takes its kernels in the M-torsion, where M divides p + 1, and side b in the N-torsion,
+ * where N divides p - 1. A secret key is a scalar below its side's order. A public key is the image
+ * of the other side's basis: x(P), x(Q) and x(P - Q). */
+typedef enum isomt_side { ISOMT_SIDE_A = 1, ISOMT_SIDE_B = 2 } isomt_side;
+
+/* log2 of the side's order; 0 for a set of another family. */
+double isomt_bsidh_key_bits(const isomt_params *params, isomt_side side);
+
+isomt_status isomt_bsidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
+                                  isomt_side side);
+
+isomt_status isomt_bsidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
+                                    isomt_side side, const uint8_t *secret, size_t secret_size);
+
+/* `side` is the secret's. Validates the peer's key, of the other side, before the secret meets it.
+ * The shared key is SHAKE256 over the set's name, a zero byte, and what isomt_bsidh_derive_raw
+ * gives. */
+isomt_status isomt_bsidh_derive(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                isomt_side side, const uint8_t *secret, size_t secret_size,
+                                const uint8_t *peer, size_t peer_size);
+
+/* The same, but gives the shared curve's j-invariant. */
+isomt_status isomt_bsidh_derive_raw(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                    isomt_side side, const uint8_t *secret, size_t secret_size,
+                                    const uint8_t *peer, size_t peer_size);
+
+/* A public key that is known to be valid. It is created empty, and a call that fails empties it. */
+typedef struct isomt_basis isomt_basis;
+
+isomt_status isomt_basis_create(isomt_basis **basis);
+void isomt_basis_destroy(isomt_basis *basis); /* takes NULL too */
+
+/* `side` made the key. `basis` receives it, and may be NULL. */
+isomt_status isomt_bsidh_validate(isomt_context *context, isomt_basis *basis, isomt_side side,
+                                  const uint8_t *public_key, size_t public_size);
+
+/* As isomt_bsidh_derive_raw, for a peer that is validated already. */
+isomt_status isomt_bsidh_derive_validated(isomt_context *context, uint8_t *shared,
+                                          size_t shared_size, isomt_side side,
+                                          const uint8_t *secret, size_t secret_size,
+                                          const isomt_basis *peer);
+
+/* As isomt_csidh_lane_use, for making a side's public key. */
+isomt_status isomt_bsidh_lane_use(isomt_context *context, isomt_lane_use *use, isomt_side side,
+                                  isomt_phase phase);
+
+/* ---- B-SIKE, byte for byte as in sibc. Side b holds the static key. ---- */
+
+enum { ISOMT_BSIKE_KEY_SIZE = 16 };
+
+/* The secret is 16 random bytes, side b's scalar, and the public key. */
+isomt_status isomt_bsike_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
+                                  uint8_t *public_key, size_t public_size);
+
+/* Computes the public key again, and refuses a secret that holds another. */
+isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
+                                    const uint8_t *secret, size_t secret_size);
+
+/* Validates the public key. */
+isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                     uint8_t *ciphertext, size_t ciphertext_size,
+                                     const uint8_t *public_key, size_t public_size);
+
+/* Any ciphertext of the right size succeeds. A forged one gives an unrelated key, chosen by mask;
+ * one that fails validation never meets the scalar. */
+isomt_status isomt_bsike_decapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                     const uint8_t *secret, size_t secret_size,
+                                     const uint8_t *ciphertext, size_t ciphertext_size);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

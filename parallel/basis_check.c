@@ -1,0 +1,177 @@
+#include "basis_check.h"
+
+#include <stdlib.h>
+
+#include "curve.h"
+
+enum { MAX_NODES = 2 * MAX_SIDE_PRIMES };
+
+/* A node's pair is its parent's times the primes in `removed`, so that only `kept` are left. The
+ * root's is the basis times all but one of each prime. Task 3k + i multiplies point i of node k,
+ * and task 3k + 2 checks the node if it is a leaf. */
+typedef struct tree_node {
+    uint32_t parent;
+    span kept, removed;
+} tree_node;
+
+struct basis_check {
+    engine *e;
+    const bsidh_side *side;
+    multiplier primes[MAX_SIDE_PRIMES];
+    kernel_piece multiples[MAX_SIDE_PRIMES];
+    void *storage[MAX_SIDE_PRIMES];
+    tree_node nodes[MAX_NODES];
+    uint32_t node_count;
+    schedule order;
+    size_t scratch_words;
+
+    /* Of the run under way. */
+    const limb (*x)[PLAIN_LIMBS];
+    limb *E, *given, *points, *scratch;
+    basis_verdict verdicts[MAX_SIDE_PRIMES], verdict;
+    bool done;
+};
+
+static uint32_t times_removed(const basis_check *c, uint32_t node, uint32_t prime) {
+    return node == 0 ? c->side->factors[prime].exponent - 1 : 1;
+}
+
+/* Costs are in curve steps. */
+static void add_node(basis_check *c, task_graph *graph, tree_node node) {
+    const uint32_t index = c->node_count++;
+    const span kept = node.kept;
+    uint32_t steps = 0;
+    c->nodes[index] = node;
+    for (uint32_t i = node.removed.from; i < node.removed.to; i++)
+        steps += times_removed(c, index, i) * c->primes[i].length;
+    for (uint32_t i = 0; i < 2; i++) {
+        graph_add(graph, (float)steps);
+        graph_after(graph, index > 0 ? 3 * node.parent + i : NO_TASK);
+    }
+    graph_add(graph, span_size(kept) > 1 ? 0 : 4 * (float)c->multiples[kept.from].multiples.length);
+    graph_after(graph, 3 * index);
+    graph_after(graph, 3 * index + 1);
+    if (span_size(kept) > 1) {
+        const uint32_t middle = (kept.from + kept.to + 1) / 2;
+        const span low = {kept.from, middle}, high = {middle, kept.to};
+        add_node(c, graph, (tree_node){index, low, high});
+        add_node(c, graph, (tree_node){index, high, low});
+    }
+}
+
+static bool plan_prime(basis_check *c, size_t i) {
+    const uint32_t prime = c->side->factors[i].prime;
+    const isogeny_shape shape = torsion_shape(c->e->F, prime);
+    const shape_part part = torsion_part(prime);
+    void *scratch = malloc(piece_scratch_size(&shape, &part));
+    c->storage[i] = scratch ? malloc(piece_storage_size(&shape, &part)) : NULL;
+    if (c->storage[i]) {
+        multiplier_init(&c->primes[i], prime);
+        piece_init(&c->multiples[i], &shape, &part, c->storage[i], scratch);
+        size_t words = arena_round(torsion_scratch_words(c->e->F, &c->multiples[i]));
+        c->scratch_words = words > c->scratch_words ? words : c->scratch_words;
+    }
+    free(scratch);
+    return c->storage[i] != NULL;
+}
+
+basis_check *basis_check_create(engine *e, const bsidh_side *side) {
+    basis_check *c = calloc(1, sizeof *c);
+    if (!c)
+        return NULL;
+    c->e = e;
+    c->side = side;
+    const span all = {0, (uint32_t)side->factor_count};
+    task_graph graph = {0};
+    for (size_t i = 0; i < all.to; i++)
+        graph.failed |= !plan_prime(c, i);
+    add_node(c, &graph, (tree_node){0, all, all});
+    const bool planned = schedule_init(&c->order, &graph);
+    graph_free(&graph);
+    if (planned)
+        return c;
+    basis_check_destroy(c);
+    return NULL;
+}
+
+void basis_check_destroy(basis_check *c) {
+    if (!c)
+        return;
+    for (size_t i = 0; i < MAX_SIDE_PRIMES; i++)
+        free(c->storage[i]);
+    schedule_free(&c->order);
+    free(c);
+}
+
+static size_t pair_words(const basis_check *c) {
+    return arena_round(2 * c->e->F->words);
+}
+
+static point *node_point(const basis_check *c, uint32_t node, uint32_t i) {
+    return c->points + (2 * node + i) * pair_words(c);
+}
+
+static arena scratch_of(const basis_check *c, unsigned worker) {
+    limb *start = c->scratch + worker * c->scratch_words;
+    return (arena){start, start + c->scratch_words};
+}
+
+static void run_task(void *job, uint32_t task, unsigned worker) {
+    basis_check *c = job;
+    const field *F = c->e->F;
+    const uint32_t index = task / 3, which = task % 3;
+    const tree_node *node = &c->nodes[index];
+    const arena scratch = scratch_of(c, worker);
+    if (which == 2) {
+        const uint32_t i = node->kept.from;
+        const point *const pair[] = {node_point(c, index, 0), node_point(c, index, 1)};
+        if (span_size(node->kept) == 1)
+            c->verdicts[i] =
+                torsion_check_var(F, c->E, pair, &c->primes[i], &c->multiples[i], scratch);
+        return;
+    }
+    point *P = node_point(c, index, which);
+    fe_copy(F, P, index > 0 ? node_point(c, node->parent, which) : c->given + which * pair_words(c),
+            2);
+    for (uint32_t i = node->removed.from; i < node->removed.to; i++) {
+        const multiplier *prime = &c->primes[i];
+        for (uint32_t k = 0; k < times_removed(c, index, i); k++) {
+            if (prime->value == 2)
+                xdbl_times(F, P, c->E, 1, scratch);
+            else
+                F->xmul(F, &P, 1, c->E, &prime, 1, scratch);
+        }
+    }
+}
+
+static void direct(team *workers, void *operation) {
+    basis_check *c = operation;
+    const point *triple[3];
+    for (size_t i = 0; i < 3; i++) {
+        point_load(c->e->F, c->given + i * pair_words(c), c->x[i]);
+        triple[i] = c->given + i * pair_words(c);
+    }
+    c->verdict = basis_find_curve_var(c->e->F, c->E, triple, scratch_of(c, 0));
+    c->done = true;
+    if (c->verdict != BASIS_VALID)
+        return;
+    c->done = team_execute(workers, &c->order, run_task, c);
+    for (size_t i = 0; i < c->side->factor_count; i++)
+        c->verdict = c->verdicts[i] > c->verdict ? c->verdicts[i] : c->verdict;
+}
+
+engine_status basis_check_run_var(basis_check *c, basis_verdict *verdict,
+                                  const limb x[3][PLAIN_LIMBS]) {
+    const memory_part parts[] = {
+        {&c->scratch, c->e->options.workers * c->scratch_words},
+        {&c->E, pair_words(c)},
+        {&c->given, 3 * pair_words(c)},
+        {&c->points, 2 * pair_words(c) * c->node_count},
+    };
+    if (!engine_memory(c->e, parts, sizeof parts / sizeof *parts))
+        return ENGINE_NO_MEMORY;
+    c->x = x;
+    engine_run(c->e, direct, c);
+    *verdict = c->verdict;
+    return c->done ? ENGINE_OK : ENGINE_NO_MEMORY;
+}

@@ -1,0 +1,168 @@
+#include "bsidh.h"
+
+#include <stdlib.h>
+
+#include "basis_check.h"
+#include "curve.h"
+#include "walk_run.h"
+
+enum { BASIS_POINTS = 3 };
+
+/* A side's walk, with or without the other side's basis on board. */
+typedef struct side_walk {
+    walk_setting setting;
+    multiplier chains[MAX_SIDE_PRIMES];
+    degree_plan degrees[MAX_SIDE_PRIMES];
+    walk_plan *plan;
+} side_walk;
+
+/* Plans are made when first needed. */
+struct bsidh {
+    engine *e;
+    const parameter_set *params;
+    side_walk *walks[2][2];
+    basis_check *checks[2];
+};
+
+bsidh *bsidh_create(engine *e, const parameter_set *params) {
+    bsidh *protocol = malloc(sizeof *protocol);
+    if (protocol)
+        *protocol = (bsidh){.e = e, .params = params};
+    return protocol;
+}
+
+static void destroy_walk(side_walk *s) {
+    if (!s)
+        return;
+    walk_plan_destroy(s->plan);
+    for (size_t i = 0; i < MAX_SIDE_PRIMES; i++)
+        degree_plan_free(&s->degrees[i]);
+    free(s);
+}
+
+void bsidh_destroy(bsidh *protocol) {
+    if (!protocol)
+        return;
+    for (size_t side = 0; side < 2; side++) {
+        destroy_walk(protocol->walks[side][false]);
+        destroy_walk(protocol->walks[side][true]);
+        basis_check_destroy(protocol->checks[side]);
+    }
+    free(protocol);
+}
+
+/* The factors 2 go in pairs, as steps of degree 4. */
+static bool plan_walk(side_walk *s, const engine *e, const parameter_set *params, unsigned side) {
+    const bsidh_side *torsion = &params->sides[side];
+    const size_t bits = limbs_bit_length_var(torsion->order, params->limbs);
+    const degree_plan **steps = calloc(bits, sizeof(void *));
+    walk_spec spec = {&s->setting, e->options.strategy, steps, .secret_bits = (uint32_t)bits};
+    bool planned = steps != NULL;
+    for (size_t i = 0; planned && i < torsion->factor_count; i++) {
+        const prime_power factor = torsion->factors[i];
+        multiplier_init(&s->chains[i], factor.prime == 2 ? 4 : factor.prime);
+        planned = degree_plan_init(&s->degrees[i], &s->setting, &s->chains[i]);
+        for (uint32_t k = 0; k < factor.exponent; k += factor.prime == 2 ? 2 : 1)
+            steps[spec.step_count++] = &s->degrees[i];
+    }
+    s->plan = planned ? walk_plan_create(&spec) : NULL;
+    free(steps);
+    return s->plan != NULL;
+}
+
+/* NULL if memory runs out. */
+static const walk_plan *plan_for(bsidh *protocol, unsigned side, bool with_basis) {
+    side_walk **known = &protocol->walks[side][with_basis];
+    if (!*known) {
+        side_walk *s = calloc(1, sizeof *s);
+        if (!s)
+            return NULL;
+        engine_walk_setting(protocol->e, &s->setting);
+        s->setting.points = 1;
+        s->setting.passengers = with_basis ? BASIS_POINTS : 0;
+        s->setting.passengers_fix_curve = with_basis;
+        if (!plan_walk(s, protocol->e, protocol->params, side)) {
+            destroy_walk(s);
+            return NULL;
+        }
+        *known = s;
+    }
+    return (*known)->plan;
+}
+
+plain_basis bsidh_start_basis(const parameter_set *params, unsigned side) {
+    plain_basis basis = {{{0}}};
+    for (size_t i = 0; i < 2 * (size_t)BASIS_POINTS; i++)
+        memcpy(basis.x[i / 2] + i % 2 * MAX_LIMBS, params->sides[side].basis + i * params->limbs,
+               params->limbs * sizeof(limb));
+    return basis;
+}
+
+engine_status bsidh_validate_var(bsidh *protocol, basis_verdict *verdict, unsigned side,
+                                 const plain_basis *basis) {
+    basis_check **check = &protocol->checks[side];
+    if (!*check)
+        *check = basis_check_create(protocol->e, &protocol->params->sides[side]);
+    return *check ? basis_check_run_var(*check, verdict, basis->x) : ENGINE_NO_MEMORY;
+}
+
+typedef struct operation {
+    walk w;
+    const plain_basis *kernel_basis, *passengers;
+    plain_basis *images; /* or else: */
+    limb *curve_value;
+    bool as_j, done;
+} operation;
+
+static void direct(team *workers, void *argument) {
+    operation *op = argument;
+    walk *w = &op->w;
+    const field *F = w->F;
+    const arena scratch = walk_scratch(w, 0);
+    const point *triple[BASIS_POINTS];
+    for (uint32_t i = 0; i < BASIS_POINTS; i++) {
+        point *P = walk_point(w, w->plan->basis_slots[i]);
+        point_load(F, P, op->kernel_basis->x[i]);
+        triple[i] = P;
+        if (op->passengers)
+            point_load(F, walk_point(w, FIRST_PASSENGER_SLOT + i), op->passengers->x[i]);
+    }
+    curve_from_triple(F, walk_curve(w, 0), triple, scratch);
+    for (uint32_t step = 0; step < w->plan->step_count; step++)
+        w->choices[step] = (step_choice){.real = CT_TRUE};
+
+    op->done = walk_run(w, workers);
+    for (uint32_t i = 0; op->done && op->images && i < BASIS_POINTS; i++)
+        point_store(F, op->images->x[i], walk_point(w, FIRST_PASSENGER_SLOT + i), scratch);
+    if (op->done && op->curve_value)
+        (op->as_j ? curve_store_j : curve_store)(F, op->curve_value,
+                                                 walk_curve(w, w->plan->step_count), scratch);
+}
+
+static engine_status run(bsidh *protocol, operation *op, unsigned side, const limb *scalar) {
+    const walk_plan *plan = plan_for(protocol, side, op->passengers != NULL);
+    if (plan && walk_prepare(&op->w, protocol->e, plan)) {
+        op->w.scalar = scalar;
+        engine_run(protocol->e, direct, op);
+    }
+    return op->done ? ENGINE_OK : ENGINE_NO_MEMORY;
+}
+
+engine_status bsidh_push_basis(bsidh *protocol, plain_basis *image, unsigned side,
+                               const limb *scalar) {
+    const plain_basis own = bsidh_start_basis(protocol->params, side);
+    const plain_basis other = bsidh_start_basis(protocol->params, 1 - side);
+    operation op = {.kernel_basis = &own, .passengers = &other, .images = image};
+    return run(protocol, &op, side, scalar);
+}
+
+engine_status bsidh_reach_curve(bsidh *protocol, limb *result, bool as_j, unsigned side,
+                                const limb *scalar, const plain_basis *basis) {
+    operation op = {.kernel_basis = basis, .curve_value = result, .as_j = as_j};
+    return run(protocol, &op, side, scalar);
+}
+
+engine_status bsidh_lane_use(bsidh *protocol, lane_use use[PHASES], unsigned side) {
+    const walk_plan *plan = plan_for(protocol, side, true);
+    return plan && probe_lanes(use, protocol->e, plan) ? ENGINE_OK : ENGINE_NO_MEMORY;
+}

@@ -1,0 +1,43 @@
+/* B-SIDH, which is broken, as one walk for each operation. */
+#ifndef ISOMT_BSIDH_WALKS_H
+#define ISOMT_BSIDH_WALKS_H
+
+#include "params.h"
+#include "probes.h"
+#include "torsion.h"
+
+typedef struct bsidh bsidh;
+
+/* x(P), x(Q) and x(P - Q), plain and reduced. */
+typedef struct plain_basis {
+    limb x[3][PLAIN_LIMBS];
+} plain_basis;
+
+/* `e` is an engine for the set's Fp2, and outlives the result. NULL if memory runs out. */
+bsidh *bsidh_create(engine *e, const parameter_set *params);
+void bsidh_destroy(bsidh *protocol);
+
+/* The set's basis of a side's torsion. */
+plain_basis bsidh_start_basis(const parameter_set *params, unsigned side);
+
+/* Whether the points are a basis of that side's torsion, on the curve that they fix. Such a curve
+ * is supersingular: the order's square divides its number of points, and exceeds Hasse's interval.
+ */
+engine_status bsidh_validate_var(bsidh *protocol, basis_verdict *verdict, unsigned side,
+                                 const plain_basis *basis);
+
+/* Both take the isogeny with kernel P + [scalar] Q, for a secret scalar of MAX_LIMBS limbs below
+ * the side's order. Their results stay secret to the taint checkers. */
+
+/* From the start curve; gives the image of the other side's basis. */
+engine_status bsidh_push_basis(bsidh *protocol, plain_basis *image, unsigned side,
+                               const limb *scalar);
+
+/* From a valid basis of this side's torsion; gives the codomain's A, or its j-invariant. */
+engine_status bsidh_reach_curve(bsidh *protocol, limb *result, bool as_j, unsigned side,
+                                const limb *scalar, const plain_basis *basis);
+
+/* Of the walk that pushes a basis. */
+engine_status bsidh_lane_use(bsidh *protocol, lane_use use[PHASES], unsigned side);
+
+#endif

@@ -1,0 +1,73 @@
+// A fixture for each combination of back end, formula, strategy and team size in the public API.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "vectors.h"
+
+using Configuration = std::tuple<isomt_backend, isomt_formula, isomt_strategy, unsigned>;
+
+class InConfiguration : public testing::TestWithParam<Configuration> {
+public:
+    static std::string nameOf(const testing::TestParamInfo<Configuration> &info) {
+        const char *const formulas[] = {"hvelu", "tvelu", "svelu"};
+        const char *const strategies[] = {"auto", "optimal", "parallel", "multiplicative"};
+        const auto &[backend, formula, strategy, threads] = info.param;
+        return std::string(backends[backend]) + "_" + formulas[formula] + "_" +
+               strategies[strategy] + "_" + std::to_string(threads);
+    }
+
+protected:
+    void SetUp() override {
+        const auto &[backend, formula, strategy, threads] = GetParam();
+        turn = 3 * formula + strategy + threads;
+        if (isomt_backend_available(backend) == 0)
+            GTEST_SKIP() << "this CPU cannot run the " << backends[backend] << " back end";
+    }
+
+    static Context configured(const isomt_params *params) {
+        const auto &[backend, formula, strategy, threads] = GetParam();
+        Context context = makeContext(params);
+        EXPECT_EQ(isomt_context_set_backend(context.get(), backend), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_formula(context.get(), formula), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_strategy(context.get(), strategy), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_threads(context.get(), threads), ISOMT_OK);
+        return context;
+    }
+
+    // scripts/test-vectors runs every slow vector in every configuration. Otherwise each takes
+    // every ninth, and formulas and strategies rotate so that each back end and team size meets
+    // them all.
+    bool takesNextVector() {
+        return turn++ % 9 == 0 || std::getenv("ISOMT_ALL_VECTORS") != nullptr;
+    }
+
+    // Also pushes the kernel's own point. Elements take 64 bytes.
+    static void expectIsogeny(isomt_context *context, const IsogenyVector &v) {
+        Bytes codomain(64), images(128), infinite(2);
+        const Bytes points = toBytes(v.x + (v.kernel << 512), 128);
+        ASSERT_EQ(isomt_isogeny(context, codomain.data(), images.data(), infinite.data(),
+                                toBytes(v.A).data(), toBytes(v.kernel).data(), v.degree,
+                                points.data(), 2, 64),
+                  ISOMT_OK);
+        EXPECT_EQ(codomain, toBytes(v.codomain)) << v.degree;
+        EXPECT_EQ(images, toBytes(v.image, 128)) << v.degree;
+        EXPECT_EQ(infinite, Bytes({0, 1}));
+    }
+
+private:
+    static constexpr const char *backends[] = {"auto", "portable", "adx", "ifma"};
+    unsigned turn = 0;
+};
+
+#define IN_EVERY_CONFIGURATION(suite)                                                              \
+    typedef InConfiguration suite;                                                                 \
+    INSTANTIATE_TEST_SUITE_P(                                                                      \
+        , suite,                                                                                   \
+        testing::Combine(                                                                          \
+            testing::Values(ISOMT_BACKEND_PORTABLE, ISOMT_BACKEND_ADX, ISOMT_BACKEND_IFMA),        \
+            testing::Values(ISOMT_FORMULA_HVELU, ISOMT_FORMULA_TVELU, ISOMT_FORMULA_SVELU),        \
+            testing::Values(ISOMT_STRATEGY_OPTIMAL, ISOMT_STRATEGY_PARALLEL,                       \
+                            ISOMT_STRATEGY_MULTIPLICATIVE),                                        \
+            testing::Values(1U, 2U, 3U, 8U)),                                                      \
+        InConfiguration::nameOf)
