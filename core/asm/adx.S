@@ -341,16 +341,19 @@ isomt_adx_dot_4:
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+32]
+	mov rax, qword ptr [rsp+56]
 	mov qword ptr [rsp-8], rsi
 	mov qword ptr [rsp-16], rdi
 	mov qword ptr [rsp-24], rdx
-	mov qword ptr [rsp-32], rcx
-	mov qword ptr [rsp-40], r8
-	mov qword ptr [rsp-48], r9
-	mov qword ptr [rsp-56], rax
+	mov r14, rcx
+	mov qword ptr [rsp-32], r8
+	mov r15, r9
+	mov qword ptr [rsp-40], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -358,9 +361,9 @@ isomt_adx_dot_4:
 	xor rbx, rbx
 	xor r12, r12
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r13, rax
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
@@ -380,9 +383,9 @@ isomt_adx_dot_4:
 	adox r12, rax
 	adc rbx, 0
 	adc r12, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r14
+	add rdi, r15
+	sub r13, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r8
@@ -405,9 +408,9 @@ isomt_adx_dot_4:
 	adc rbx, 0
 	adc r12, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r13, rax
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
@@ -427,9 +430,9 @@ isomt_adx_dot_4:
 	adox r8, rax
 	adc r12, 0
 	adc r8, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r14
+	add rdi, r15
+	sub r13, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r9
@@ -452,9 +455,9 @@ isomt_adx_dot_4:
 	adc r12, 0
 	adc r8, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r13, rax
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
@@ -474,9 +477,9 @@ isomt_adx_dot_4:
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r14
+	add rdi, r15
+	sub r13, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r10
@@ -499,9 +502,9 @@ isomt_adx_dot_4:
 	adc r8, 0
 	adc r9, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r13, rax
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
@@ -521,9 +524,9 @@ isomt_adx_dot_4:
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r14
+	add rdi, r15
+	sub r13, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r11
@@ -579,6 +582,9 @@ isomt_adx_dot_4:
 	mov qword ptr [rsi+8], r12
 	mov qword ptr [rsi+16], r8
 	mov qword ptr [rsi+24], r9
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -1187,16 +1193,18 @@ isomt_adx_dot_5:
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+40]
+	mov rax, qword ptr [rsp+56]
 	mov qword ptr [rsp-8], rsi
 	mov qword ptr [rsp-16], rdi
 	mov qword ptr [rsp-24], rdx
-	mov qword ptr [rsp-32], rcx
-	mov qword ptr [rsp-40], r8
-	mov qword ptr [rsp-48], r9
-	mov qword ptr [rsp-56], rax
+	mov r15, rcx
+	mov qword ptr [rsp-32], r8
+	mov rcx, r9
+	mov qword ptr [rsp-40], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -1205,9 +1213,9 @@ isomt_adx_dot_5:
 	xor r12, r12
 	xor r13, r13
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r14, rax
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
@@ -1230,9 +1238,9 @@ isomt_adx_dot_5:
 	adox r13, rax
 	adc r12, 0
 	adc r13, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r15
+	add rdi, rcx
+	sub r14, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r8
@@ -1258,9 +1266,9 @@ isomt_adx_dot_5:
 	adc r12, 0
 	adc r13, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r14, rax
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
@@ -1283,9 +1291,9 @@ isomt_adx_dot_5:
 	adox r8, rax
 	adc r13, 0
 	adc r8, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r15
+	add rdi, rcx
+	sub r14, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r9
@@ -1311,9 +1319,9 @@ isomt_adx_dot_5:
 	adc r13, 0
 	adc r8, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r14, rax
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
@@ -1336,9 +1344,9 @@ isomt_adx_dot_5:
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r15
+	add rdi, rcx
+	sub r14, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r10
@@ -1364,9 +1372,9 @@ isomt_adx_dot_5:
 	adc r8, 0
 	adc r9, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r14, rax
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
@@ -1389,9 +1397,9 @@ isomt_adx_dot_5:
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r15
+	add rdi, rcx
+	sub r14, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r11
@@ -1417,9 +1425,9 @@ isomt_adx_dot_5:
 	adc r9, 0
 	adc r10, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r14, rax
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
@@ -1442,9 +1450,9 @@ isomt_adx_dot_5:
 	adox r11, rax
 	adc r10, 0
 	adc r11, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, r15
+	add rdi, rcx
+	sub r14, 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, rbx
@@ -1510,6 +1518,8 @@ isomt_adx_dot_5:
 	mov qword ptr [rsi+16], r8
 	mov qword ptr [rsi+24], r9
 	mov qword ptr [rsi+32], r10
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -2674,10 +2684,10 @@ isomt_adx_dot_8:
 	mov qword ptr [rsp-8], rsi
 	mov qword ptr [rsp-16], rdi
 	mov qword ptr [rsp-24], rdx
-	mov qword ptr [rsp-32], rcx
-	mov qword ptr [rsp-40], r8
-	mov qword ptr [rsp-48], r9
-	mov qword ptr [rsp-56], rax
+	mov qword ptr [rsp-56], rcx
+	mov qword ptr [rsp-32], r8
+	mov qword ptr [rsp-64], r9
+	mov qword ptr [rsp-40], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -2689,9 +2699,9 @@ isomt_adx_dot_8:
 	xor r15, r15
 	xor rcx, rcx
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
@@ -2723,9 +2733,9 @@ isomt_adx_dot_8:
 	adox rcx, rax
 	adc r15, 0
 	adc rcx, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r8
@@ -2760,9 +2770,9 @@ isomt_adx_dot_8:
 	adc r15, 0
 	adc rcx, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
@@ -2794,9 +2804,9 @@ isomt_adx_dot_8:
 	adox r8, rax
 	adc rcx, 0
 	adc r8, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r9
@@ -2831,9 +2841,9 @@ isomt_adx_dot_8:
 	adc rcx, 0
 	adc r8, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
@@ -2865,9 +2875,9 @@ isomt_adx_dot_8:
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r10
@@ -2902,9 +2912,9 @@ isomt_adx_dot_8:
 	adc r8, 0
 	adc r9, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
@@ -2936,9 +2946,9 @@ isomt_adx_dot_8:
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r11
@@ -2973,9 +2983,9 @@ isomt_adx_dot_8:
 	adc r9, 0
 	adc r10, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
@@ -3007,9 +3017,9 @@ isomt_adx_dot_8:
 	adox r11, rax
 	adc r10, 0
 	adc r11, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, rbx
@@ -3044,9 +3054,9 @@ isomt_adx_dot_8:
 	adc r10, 0
 	adc r11, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+40]
 	xor eax, eax
@@ -3078,9 +3088,9 @@ isomt_adx_dot_8:
 	adox rbx, rax
 	adc r11, 0
 	adc rbx, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r12
@@ -3115,9 +3125,9 @@ isomt_adx_dot_8:
 	adc r11, 0
 	adc rbx, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+48]
 	xor eax, eax
@@ -3149,9 +3159,9 @@ isomt_adx_dot_8:
 	adox r12, rax
 	adc rbx, 0
 	adc r12, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r13
@@ -3186,9 +3196,9 @@ isomt_adx_dot_8:
 	adc rbx, 0
 	adc r12, 0
 	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-40]
-	mov rax, qword ptr [rsp-56]
-	mov qword ptr [rsp-64], rax
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov qword ptr [rsp-48], rax
 1:
 	mov rdx, qword ptr [rdi+56]
 	xor eax, eax
@@ -3220,9 +3230,9 @@ isomt_adx_dot_8:
 	adox r13, rax
 	adc r12, 0
 	adc r13, 0
-	add rsi, qword ptr [rsp-32]
-	add rdi, qword ptr [rsp-48]
-	sub qword ptr [rsp-64], 1
+	add rsi, qword ptr [rsp-56]
+	add rdi, qword ptr [rsp-64]
+	sub qword ptr [rsp-48], 1
 	jnz 1b
 	mov rdi, qword ptr [rsp-16]
 	mov rdx, r14

@@ -161,8 +161,10 @@ def dot(n: int) -> None:
     estimated as in field_portable.c.
     """
     window = list(WINDOW[: n + 2])
-    result, table, a, a_step, b, b_step, terms, left = (local(i) for i in range(8))
-    clobbers = [*window, HIGH]
+    result, table, a, b, terms = (local(i) for i in range(5))
+    # What the inner loop updates stays in registers, where the window leaves any.
+    left, a_step, b_step = [*WINDOW[n + 2 :], *map(local, range(5, 8))][:3]
+    clobbers = [*window, HIGH, left, a_step, b_step]
     pushed = sum(register in clobbers for register in CALLEE_SAVED)
     with function(f"dot_{n}", clobbers):
         emit("shl rcx, 3", "shl r9, 3", f"mov rax, {at('rsp', 8 * (pushed + 1))}")
