@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(isomt VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Constant-time CSIDH on assembly and pinned threads")
+        DESCRIPTION "Constant-time CSIDH and B-SIDH on assembly and pinned threads")
 
 option(ISOMT_BUILD_TESTS "Build the tests and kernel benchmarks" OFF)
 option(ISOMT_WERROR "Treat warnings as errors" OFF)

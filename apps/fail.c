@@ -53,12 +53,14 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
-/* A key line, bare digits, or a list of exponents. Hashes in paths are shorter than these. */
+/* A key line, bare digits, or a list of exponents. A hash inside a path is none of these. */
 static bool could_be_secret(const char *text) {
-    enum { LONG_RUN = 65 };
+    enum { SHORTEST_KEY = 32, LONG_RUN = 65 };
+    static const char digits[] = "0123456789abcdefABCDEF";
+    if (strlen(text) >= SHORTEST_KEY && text[strspn(text, digits)] == '\0')
+        return true;
     for (const char *at = text; *at; at++)
-        if (strspn(at, "0123456789abcdefABCDEF") >= LONG_RUN ||
-            strspn(at, "0123456789,- ") >= LONG_RUN)
+        if (strspn(at, digits) >= LONG_RUN || strspn(at, "0123456789,- ") >= LONG_RUN)
             return true;
     return strcasestr(text, "secret:") != NULL;
 }

@@ -4,8 +4,6 @@
 #include "list.h"
 
 enum {
-    /* Several tables let stored points lag behind the curve, and so fill idle time later. */
-    PARALLEL_TABLES = 8,
     /* Tasks cannot be interrupted, so a chain that may be overtaken is cut every so many
      * hand-overs' worth of time. */
     CHAIN_GRAIN = 16,
@@ -302,7 +300,7 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     walk_plan *plan = malloc(size);
     if (!plan)
         return NULL;
-    const uint32_t tables = spec->setting->workers > 1 ? PARALLEL_TABLES : 1;
+    const uint32_t tables = spec->setting->workers > 1 ? MAX_TABLES : 1;
     *plan = (walk_plan){
         .steps = (const degree_plan **)(plan + 1),
         .step_count = n,

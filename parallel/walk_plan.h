@@ -12,6 +12,9 @@
 
 enum { ROOT_SLOT = 0, FIRST_PASSENGER_SLOT = 2 };
 
+/* Several kernel tables let stored points lag behind the curve, and so fill idle time later. */
+enum { MAX_TABLES = 8 };
+
 typedef enum task_kind {
     TASK_XMUL,
     TASK_XMUL_CHOSEN,   /* first takes the point of a pair that is on a given step's side */

@@ -13,11 +13,14 @@ static void measure_steps(walk *w) {
     size_t most = curve_scratch_words(F);
     for (uint32_t step = 0; step < w->plan->step_count; step++) {
         const degree_plan *degree = w->plan->steps[step];
-        w->table_words = larger(w->table_words, kernel_table_words(F, &degree->shape));
+        size_t *words = &w->table_starts[1 + step % w->plan->table_count];
+        *words = larger(*words, kernel_table_words(F, &degree->shape));
         most = larger(most, resultant_scratch_words(F, &degree->shape));
         for (uint32_t i = 0; i < degree->piece_count; i++)
             most = larger(most, kps_scratch_words(F, &degree->shape, &degree->pieces[i]));
     }
+    for (size_t i = 0; i < MAX_TABLES; i++)
+        w->table_starts[i + 1] += w->table_starts[i];
     w->scratch_words = arena_round(most) + MAX_LANES * w->pair_words;
 }
 
@@ -29,7 +32,7 @@ bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
     limb *choices, *found;
     const memory_part parts[] = {
         {&w->scratch, e->options.workers * w->scratch_words},
-        {&w->tables, plan->table_count * w->table_words},
+        {&w->tables, w->table_starts[MAX_TABLES]},
         {&w->codomain_slices, plan->table_count * slices},
         {&w->curves, (n + 1) * w->pair_words},
         {&w->points, plan->slot_count * w->pair_words},
@@ -107,7 +110,7 @@ static void run_chain(const walk *w, const walk_task *task, arena scratch) {
 
 static kernel_table table_of(const walk *w, uint32_t step) {
     return kernel_table_at(w->F, &w->plan->steps[step]->shape,
-                           w->tables + step % w->plan->table_count * w->table_words);
+                           w->tables + w->table_starts[step % w->plan->table_count]);
 }
 
 /* Tables pass between workers, and on some machines each line takes as long as five products to

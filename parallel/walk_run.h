@@ -18,7 +18,7 @@ typedef struct walk {
     const limb *scalar;   /* of the ladders; the caller sets a secret one */
     bool *found;          /* by step, once run: whether its kernel was not infinity. Public. */
     size_t pair_words;    /* between curves, points, and slices of resultants */
-    size_t table_words, scratch_words;
+    size_t table_starts[MAX_TABLES + 1], scratch_words;
     limb *curves, *points, *doubles, *point_slices, *codomain_slices, *tables, *scratch;
 } walk;
 

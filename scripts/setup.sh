@@ -9,7 +9,7 @@ BUILD_NEEDS=(gcc@cc make@make cmake@cmake pkg-config@pkg-config libhwloc-dev@pc:
 TEST_NEEDS=("${BUILD_NEEDS[@]}" g++@c++ python3@python3 valgrind@valgrind libgtest-dev@pc:gtest
     libgmp-dev@pc:gmpxx libbenchmark-dev@pc:benchmark qemu-user@qemu-x86_64)
 # shellcheck disable=SC2034 # for the scripts that source this
-CLANG_NEEDS=("${TEST_NEEDS[@]}" clang@clang libomp-dev@deb:libomp-dev
+CLANG_NEEDS=("${TEST_NEEDS[@]}" clang@clang llvm@llvm-symbolizer libomp-dev@deb:libomp-dev
     libclang-rt-dev@deb:libclang-rt-dev)
 
 is_present() {

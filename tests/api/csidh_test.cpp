@@ -26,8 +26,9 @@ IN_EVERY_CONFIGURATION(CsidhVectors);
 
 TEST_P(CsidhVectors, Pass) {
     const Context context = configured(csidh512());
+    // The key spaces that are not named after a style are only other bounds for the same code.
     for (const ActionVector &v : actionVectors())
-        if (takesNextVector())
+        if (takesNextVector(v.keyspace == isomt_keyspace_style(keyspaceNamed(v.keyspace))))
             expectAction(context.get(), v);
     for (const ValidationVector &v : validationVectors())
         expectValidation(context.get(), v);

@@ -35,11 +35,14 @@ protected:
         return context;
     }
 
-    // scripts/test-vectors runs every slow vector in every configuration. Otherwise each takes
-    // every ninth, and formulas and strategies rotate so that each back end and team size meets
-    // them all.
-    bool takesNextVector() {
-        return turn++ % 9 == 0 || std::getenv("ISOMT_ALL_VECTORS") != nullptr;
+    // Each configuration takes every ninth of the slow vectors, and formulas and strategies rotate
+    // so that each back end and team size meets them all. scripts/test-vectors adds the `essential`
+    // ones, and in the default formula with the parallel strategy, all the others.
+    bool takesNextVector(bool essential = false) {
+        const auto &[backend, formula, strategy, threads] = GetParam();
+        const bool usual = formula == ISOMT_FORMULA_HVELU && strategy == ISOMT_STRATEGY_PARALLEL;
+        return turn++ % 9 == 0 ||
+               (std::getenv("ISOMT_ALL_VECTORS") != nullptr && (essential || usual));
     }
 
     // Also pushes the kernel's own point. Elements take 64 bytes.
