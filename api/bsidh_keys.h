@@ -6,7 +6,7 @@
 
 #include "context.h"
 
-enum { MAX_PUBLIC_KEY_SIZE = 6 * MAX_PART_WORDS * sizeof(limb) };
+enum { MAX_PUBLIC_KEY_SIZE = sizeof(limb) * MAX_PART_WORDS * 6 };
 
 /* Checks that the context is of this family, and a buffer against the size of a kind of key. */
 isomt_status check_key(const isomt_context *context, const void *key, size_t size,

@@ -60,7 +60,7 @@ static inline wave_pattern pattern_of(unsigned lanes, unsigned doublings) {
 }
 
 static wave begin_waves(const field *F, const field *W, const curve *E, arena *scratch) {
-    const fe *constants[MAX_LANES];
+    const fe *constants[MAX_LANES] = {0};
     for (unsigned lane = 0; lane < W->lanes; lane++)
         constants[lane] = E + lane % 2 * F->words;
     fe *room = fe_take(W, scratch, 5);
@@ -105,6 +105,7 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
                    const multiplier *const *primes, size_t n, arena scratch) {
     if (n == 0)
         return;
+    count = count == 1 ? 1 : 2; /* as the contract says; the static analyser cannot read it */
     const field *W = count == 1 ? F->narrow : F->wide;
     limb k[MAX_LIMBS];
     const size_t bits = multiply_out(k, primes, n);
@@ -124,7 +125,7 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
     }
 
     point *products = fe_take(F, &scratch, 4), *zero = fe_take(F, &scratch, 1);
-    const fe *start[MAX_LANES], *differences[MAX_LANES];
+    const fe *start[MAX_LANES] = {0}, *differences[MAX_LANES] = {0};
     fe_zero(F, zero, 1);
     for (size_t i = 0; i < count; i++) {
         const fe *X = P[i], *Z = P[i] + F->words;
@@ -155,7 +156,7 @@ static void run_steps(const field *F, wave *w, fe *slots, const program *steps, 
                       uint32_t count, fe *differences) {
     const field *W = w->W;
     const size_t slot = SLOT_ELEMENTS * F->words;
-    const fe *P[MAX_LANES], *Q[MAX_LANES], *D[MAX_LANES];
+    const fe *P[MAX_LANES], *Q[MAX_LANES], *D[MAX_LANES] = {0};
     point *results[MAX_LANES / 2];
     lane_mix left = {0}, right = {0};
     unsigned doublings = 0;

@@ -32,6 +32,12 @@ typedef struct engine_options {
 } engine_options;
 
 typedef struct engine {
+    /* Room for the tables; F is the one in use. */
+    field scalar;
+    lane_field lanes;
+    quadratic_field quadratic;
+    counting_field counting;
+
     engine_options options;
     const field *F;
     kernel_costs costs;
@@ -40,10 +46,6 @@ typedef struct engine {
     const topology *machine;
     const int *cpus;
 
-    field scalar;
-    lane_field lanes;
-    quadratic_field quadratic;
-    counting_field counting;
     limb *memory;
     size_t memory_words, used_words;
 } engine;
