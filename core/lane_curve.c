@@ -86,14 +86,15 @@ static inline void run_wave(const wave *w) {
     W->mul_raw(W, w->result, w->left, w->right);
 }
 
-/* Writes the points in the given pairs of lanes of the result. */
-static void take_points(const field *F, const wave *w, point *const *P, const unsigned *pairs,
-                        size_t count) {
+/* Writes points of the result: point i is in lane first + i * step and the next. */
+static void take_points(const field *F, const wave *w, point *const *P, size_t count,
+                        unsigned first, unsigned step) {
     lane_mix order = {0};
     fe *coordinates[MAX_LANES];
-    for (unsigned lane = 0; lane < 2 * count; lane++) {
-        set_lane(&order, lane, 2 * pairs[lane / 2] + lane % 2, 0, 0);
-        coordinates[lane] = P[lane / 2] + lane % 2 * F->words;
+    for (unsigned i = 0, x = 0; i < count; i++, x += 2) {
+        set_lane(&order, x, first + i * step, 0, 0);
+        set_lane(&order, x + 1, first + i * step + 1, 0, 0);
+        coordinates[x] = P[i], coordinates[x + 1] = P[i] + F->words;
     }
     w->W->mix(w->W, w->spare, w->result, w->result, &order);
     w->W->scatter(w->W, coordinates, w->spare, 2 * count);
@@ -105,7 +106,6 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
                    const multiplier *const *primes, size_t n, arena scratch) {
     if (n == 0)
         return;
-    count = count == 1 ? 1 : 2; /* as the contract says; the static analyser cannot read it */
     const field *W = count == 1 ? F->narrow : F->wide;
     limb k[MAX_LIMBS];
     const size_t bits = multiply_out(k, primes, n);
@@ -145,9 +145,8 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
     }
 
     /* The product is the last sum if k is odd, and else the last double. */
-    const unsigned odd = k[0] & 1;
-    point *const results[] = {products, products + 2 * F->words};
-    take_points(F, &w, results, (const unsigned[]){odd, 2 + odd}, count);
+    point *const results[MAX_LANES / 2] = {products, products + 2 * F->words};
+    take_points(F, &w, results, count, k[0] & 1 ? 2 : 0, 4);
     for (size_t i = 0; i < count; i++)
         point_take_product(F, P[i], results[i]);
 }
@@ -177,7 +176,7 @@ static void run_steps(const field *F, wave *w, fe *slots, const program *steps, 
     w->differences = lanes_gather(W, differences, D, 2 * (size_t)count);
     w->pattern = pattern_of(W->lanes, doublings);
     run_wave(w);
-    take_points(F, w, results, (const unsigned[]){0, 1, 2, 3}, count);
+    take_points(F, w, results, count, 0, 2);
 }
 
 void multiples_in_lanes(const field *F, fe *slots, const curve *E, const program *steps,
