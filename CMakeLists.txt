@@ -13,6 +13,7 @@ endif()
 
 include(cmake/Layer.cmake)
 find_package(PkgConfig REQUIRED)
+find_package(OpenSSL 1.1.1 REQUIRED COMPONENTS Crypto)
 
 add_subdirectory(core)
 add_subdirectory(scheduler)

@@ -1,9 +1,13 @@
-find_package(OpenSSL 1.1.1 REQUIRED COMPONENTS Crypto)
-
 add_library(isomt STATIC
   bsidh_keys.c bsike.c buffers.c context.c csidh_keys.c entropy.c hash.c isogeny.c key_text.c
   params.c placement.c probes.c status.c)
 add_library(isomt::isomt ALIAS isomt)
 target_include_directories(isomt PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(isomt PRIVATE _GNU_SOURCE ISOMT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(isomt PRIVATE isomt_parallel OpenSSL::Crypto m)
+target_include_directories(isomt SYSTEM PRIVATE ${OPENSSL_INCLUDE_DIR})
+
+# A program may name another libcrypto in its ISOMT_CRYPTO property.
+set(own_crypto "$<TARGET_PROPERTY:ISOMT_CRYPTO>")
+target_link_libraries(isomt
+  PRIVATE isomt_parallel m
+  INTERFACE "$<IF:$<BOOL:${own_crypto}>,${own_crypto},OpenSSL::Crypto>")

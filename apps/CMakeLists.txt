@@ -14,18 +14,28 @@ add_library(isomt_apps STATIC
 target_compile_definitions(isomt_apps PUBLIC _GNU_SOURCE)
 target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
 
+# Loading the shared jemalloc and libcrypto takes a third as long as an action.
+option(ISOMT_QUICK_START "Link the programs with those two libraries' archives, if present" ON)
+
 if(ISOMT_JEMALLOC)
   pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
-  # The shared jemalloc loads the C++ runtime, which adds a millisecond to every command.
   find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a HINTS ${JEMALLOC_LIBRARY_DIRS})
-  if(JEMALLOC_ARCHIVE)
+  if(ISOMT_QUICK_START AND JEMALLOC_ARCHIVE)
     target_link_libraries(isomt_apps INTERFACE ${JEMALLOC_ARCHIVE} ${CMAKE_DL_LIBS} m)
   else()
     target_link_libraries(isomt_apps INTERFACE PkgConfig::JEMALLOC)
   endif()
 endif()
 
+# Some systems build libcrypto with compression libraries, which its archive would need too.
+pkg_check_modules(CRYPTO QUIET libcrypto)
+find_library(CRYPTO_ARCHIVE libcrypto.a HINTS ${CRYPTO_LIBRARY_DIRS} NO_DEFAULT_PATH)
+list(REMOVE_ITEM CRYPTO_STATIC_LIBRARIES crypto dl pthread)
+
 foreach(scheme csidh bsidh)
   add_executable(${scheme}_mt ${scheme}_mt.c ${scheme}_scheme.c)
-  target_link_libraries(${scheme}_mt PRIVATE isomt_apps)
+  target_link_libraries(${scheme}_mt PRIVATE isomt_apps ${CMAKE_DL_LIBS})
+  if(ISOMT_QUICK_START AND CRYPTO_ARCHIVE AND NOT CRYPTO_STATIC_LIBRARIES)
+    set_target_properties(${scheme}_mt PROPERTIES ISOMT_CRYPTO ${CRYPTO_ARCHIVE})
+  endif()
 endforeach()

@@ -31,7 +31,8 @@ typedef struct pass {
 } pass;
 
 size_t resultant_scratch_words(const field *F, const isogeny_shape *shape) {
-    size_t length = 2 * (size_t)shape->block_size + 1 + shape->rows;
+    size_t length =
+        2 * (size_t)shape->block_size + 1 + (shape->method == RESULTANT_TREE ? shape->rows : 0);
     return (6 * length + poly_scratch_elements(length)) * arena_round(F->wide->words);
 }
 

@@ -33,6 +33,7 @@ struct team {
     arrivals *arrived;
     uint32_t capacity;
     unsigned size, granted;
+    bool started;
     worker *workers;
 
     _Alignas(LINE) atomic_uint ready_words;
@@ -262,11 +263,19 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
 __attribute__((noinline)) static void serve_in_region(team *t, const topology *machine,
                                                       const int *cpus, team_director *direct,
                                                       void *operation) {
-#pragma omp parallel num_threads(t->size)
+    /* A new thread often starts on its parent's CPU, where libgomp's spinning would keep it waiting
+     * for a whole scheduler tick. It does not spin with more threads than CPUs, so a first region
+     * that fills the machine asks for a spare one, which does nothing. */
+    const unsigned spare = !t->started && t->size == (unsigned)omp_get_num_procs();
+    t->started = true;
+#pragma omp parallel num_threads(t->size + spare)
     {
-        if (omp_get_thread_num() == 0)
-            t->granted = (unsigned)omp_get_num_threads();
-        serve(t, (unsigned)omp_get_thread_num(), machine, cpus, direct, operation);
+        const unsigned index = (unsigned)omp_get_thread_num();
+        if (index == 0)
+            t->granted = (unsigned)omp_get_num_threads() < t->size ? (unsigned)omp_get_num_threads()
+                                                                   : t->size;
+        if (index < t->size)
+            serve(t, index, machine, cpus, direct, operation);
     }
 }
 

@@ -50,6 +50,8 @@ static bool load(topology *machine, const char *synthetic) {
     hwloc_topology_set_components(machine->hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     hwloc_topology_set_type_filter(machine->hwloc, HWLOC_OBJ_L1CACHE, HWLOC_TYPE_FILTER_KEEP_NONE);
     hwloc_topology_set_type_filter(machine->hwloc, HWLOC_OBJ_L2CACHE, HWLOC_TYPE_FILTER_KEEP_NONE);
+    /* The affinity mask already leaves out what the control group forbids. */
+    hwloc_topology_set_flags(machine->hwloc, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     if ((synthetic && hwloc_topology_set_synthetic(machine->hwloc, synthetic) != 0) ||
         hwloc_topology_load(machine->hwloc) != 0)
         return false;

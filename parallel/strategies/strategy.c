@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "shape.h"
+
 /* Both searches are dynamic programs over ranges of steps, shortest first, as in section 3.4 of
  * Chi-Dominguez and Rodriguez-Henriquez, "Optimal strategies for CSIDH". They differ in how a
  * split is priced. */
@@ -61,19 +63,35 @@ static void set_best(search *s, size_t from, size_t to, effort e) {
     s->best.span[here] = s->best.span[mirrored] = e.span;
 }
 
-static void solve_range(search *s, size_t from, size_t to, float *restrict prices) {
+/* The middles to try besides the first and the last. The parallel search is a heuristic anyway, and
+ * runs on every plan of a short operation, so it looks only near those of the two ranges that are
+ * one step shorter. */
+static span middles_to_try(const search *s, uint32_t from, uint32_t to) {
+    enum { MARGIN = 3 };
+    span all = {from + 2, to - 1};
+    if (s->span_price == 0 || to - from <= 4 * MARGIN)
+        return all;
+    const uint32_t a = s->middle[from * (s->n + 1) + to - 1],
+                   b = s->middle[(from + 1) * (s->n + 1) + to];
+    const uint32_t low = a < b ? a : b, high = (a < b ? b : a) + MARGIN + 1;
+    return (span){low > all.from + MARGIN ? low - MARGIN : all.from, high < all.to ? high : all.to};
+}
+
+static void solve_range(search *s, uint32_t from, uint32_t to, float *restrict prices) {
     const search copy = *s;
-    for (size_t middle = from + 2; middle + 1 < to; middle++)
+    const span inner = middles_to_try(s, from, to);
+    for (size_t middle = inner.from; middle < inner.to; middle++)
         prices[middle] = price(&copy, split_effort(&copy, from, middle, to, FOR_INNER, FOR_INNER));
-    prices[to - 1] = price(s, any_split(s, from, to - 1, to));
-    size_t best = from + 1;
-    float least = price(s, any_split(s, from, best, to));
-    for (size_t middle = from + 2; middle < to; middle++) {
+    const float first = price(s, any_split(s, from, from + 1, to));
+    const float last = price(s, any_split(s, from, to - 1, to));
+    uint32_t best = first <= last ? from + 1 : to - 1;
+    float least = first <= last ? first : last;
+    for (uint32_t middle = inner.from; middle < inner.to; middle++) {
         best = prices[middle] < least ? middle : best;
         least = prices[middle] < least ? prices[middle] : least;
     }
     set_best(s, from, to, any_split(s, from, best, to));
-    s->middle[from * (s->n + 1) + to] = (uint32_t)best;
+    s->middle[from * (s->n + 1) + to] = best;
 }
 
 static void add_step(struct efforts sums, size_t i, effort e) {
@@ -97,8 +115,8 @@ static void solve(search *s, const step_cost *steps, float *rows) {
     s->best = (struct efforts){rows + row, rows + row + row * row};
     for (size_t i = 0; i < s->n; i++)
         set_best(s, i, i + 1, steps[i].own);
-    for (size_t length = 2; length <= s->n; length++)
-        for (size_t from = 0; from + length <= s->n; from++)
+    for (uint32_t length = 2; length <= s->n; length++)
+        for (uint32_t from = 0; from + length <= s->n; from++)
             solve_range(s, from, from + length, rows);
 }
 

@@ -36,7 +36,7 @@ static inline float price_of_work(unsigned workers) {
     return workers > 1 ? 1.0F / (float)(workers - 1) : 1.0F;
 }
 
-/* Writes the n - 1 middles, for n >= 1. Returns false if memory runs out. O(n^3) time. */
+/* Writes the n - 1 middles, for n >= 1. Returns false if memory runs out. At most O(n^3) time. */
 bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps, uint32_t n,
                    unsigned workers);
 
