@@ -26,8 +26,8 @@ static void sort_by_path(uint32_t *order, uint32_t *spare, const float *paths, u
 }
 
 static void link_followers(schedule *plan, const task_graph *graph, const uint32_t *rank_of) {
-    const graph_edge *end = graph->edges + graph->edge_count;
-    for (const graph_edge *edge = graph->edges; edge != end; edge++) {
+    for (uint32_t i = 0; i < graph->edge_count; i++) {
+        const graph_edge *edge = &graph->edges[i];
         plan->list[rank_of[edge->before]].followers++;
         plan->list[rank_of[edge->after]].needs++;
     }
@@ -38,7 +38,8 @@ static void link_followers(schedule *plan, const task_graph *graph, const uint32
         plan->ends += task->followers == 0;
         task->followers = 0;
     }
-    for (const graph_edge *edge = graph->edges; edge != end; edge++) {
+    for (uint32_t i = 0; i < graph->edge_count; i++) {
+        const graph_edge *edge = &graph->edges[i];
         scheduled_task *task = &plan->list[rank_of[edge->before]];
         uint32_t *followers = plan->followers + task->first_follower, at = task->followers++;
         for (; at > 0 && followers[at - 1] > rank_of[edge->after]; at--)

@@ -6,7 +6,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 include(GoogleTest)
 
 # Optimising the tests themselves would cost more time than it saves.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 
 add_library(isomt_test_support STATIC support/fixtures.cpp support/oracle.cpp support/vectors.cpp)
 target_include_directories(isomt_test_support PUBLIC support)

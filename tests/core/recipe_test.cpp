@@ -1,5 +1,3 @@
-#include <bitset>
-
 #include "fixtures.h"
 
 namespace {
@@ -19,41 +17,45 @@ std::vector<long> multiplesOf(const program &steps) {
 
 constexpr size_t CHAIN_LIMIT = 600;
 
-// Tries every ascending differential addition chain of up to `longest` steps.
-void searchEveryChain(std::vector<size_t> &chain, std::vector<char> &present,
-                      std::vector<size_t> &shortest, size_t longest) {
-    const size_t top = chain.back(), steps = chain.size() - 1;
-    shortest[top] = std::min(shortest[top], steps);
-    std::bitset<2 * CHAIN_LIMIT> sums;
-    for (size_t i = steps + 1; steps < longest && i-- > 0 && 2 * chain[i] > top;) {
-        for (size_t j = i + 1; j-- > 0 && chain[i] + chain[j] > top;) {
-            const size_t sum = chain[i] + chain[j];
-            if (sum >= CHAIN_LIMIT || sums[sum] || present[chain[i] - chain[j]] == 0)
-                continue;
-            sums[sum] = true;
-            chain.push_back(sum);
-            present[sum] = 1;
-            searchEveryChain(chain, present, shortest, longest);
-            present[sum] = 0;
-            chain.pop_back();
+// Tries every ascending differential addition chain of up to LONGEST steps.
+struct ChainSearch {
+    static constexpr size_t LONGEST = 13;
+    size_t chain[LONGEST + 1] = {1};
+    size_t saved[CHAIN_LIMIT] = {}; // how many steps below LONGEST + 1 reach each number
+    bool present[CHAIN_LIMIT] = {true, true};
+
+    void extend(size_t steps) {
+        const size_t top = chain[steps];
+        if (saved[top] < LONGEST + 1 - steps)
+            saved[top] = LONGEST + 1 - steps;
+        if (steps == LONGEST)
+            return;
+        bool tried[CHAIN_LIMIT] = {};
+        for (size_t i = steps + 1; i-- > 0 && 2 * chain[i] > top;) {
+            for (size_t j = i + 1; j-- > 0 && chain[i] + chain[j] > top;) {
+                const size_t sum = chain[i] + chain[j];
+                if (sum >= CHAIN_LIMIT || tried[sum] || !present[chain[i] - chain[j]])
+                    continue;
+                tried[sum] = present[sum] = true;
+                chain[steps + 1] = sum;
+                extend(steps + 1);
+                present[sum] = false;
+            }
         }
     }
-}
+};
 
 bool isPrime(uint32_t n) {
     return mpz_probab_prime_p(Int(n).get_mpz_t(), 10) != 0;
 }
 
 TEST(Chains, AreAsShortAsAnyForEveryPrimeOfCsidh512) {
-    const size_t longest = 13;
-    std::vector<size_t> chain = {1}, shortest(CHAIN_LIMIT, longest + 1);
-    std::vector<char> present(CHAIN_LIMIT);
-    present[0] = present[1] = 1;
-    searchEveryChain(chain, present, shortest, longest);
+    ChainSearch search;
+    search.extend(0);
     for (size_t i = 0; i < builtin_params[0]->degrees; i++) {
         multiplier m;
         multiplier_init(&m, builtin_params[0]->factors[i]);
-        EXPECT_EQ(m.length, shortest[m.value]) << m.value;
+        EXPECT_EQ(m.length, ChainSearch::LONGEST + 1 - search.saved[m.value]) << m.value;
     }
 }
 
