@@ -266,7 +266,8 @@ __attribute__((noinline)) static void serve_in_region(team *t, const topology *m
     /* A new thread often starts on its parent's CPU, where libgomp's spinning would keep it waiting
      * for a whole scheduler tick. It does not spin with more threads than CPUs, so a first region
      * that fills the machine asks for a spare one, which does nothing. */
-    const unsigned spare = !t->started && t->size == (unsigned)omp_get_num_procs();
+    const unsigned spare = !t->started && t->size == (unsigned)omp_get_num_procs() &&
+                           t->size < (unsigned)omp_get_thread_limit();
     t->started = true;
 #pragma omp parallel num_threads(t->size + spare)
     {

@@ -24,7 +24,8 @@ class Reports(ProgramTest):
             self.assertTrue(0 <= worker["busy_share"] <= 1)
 
     def test_exchange_reports_the_threads_that_openmp_granted(self):
-        report = self.report("-t", 4, "--runs", 1, env={"OMP_THREAD_LIMIT": "1"})
+        limited = {"OMP_THREAD_LIMIT": "1", "KMP_WARNINGS": "off"}  # Clang's runtime would warn
+        report = self.report("-t", 4, "--runs", 1, env=limited)
         self.assertEqual(len(report["workers"]), 1)
 
     def test_workers_run_where_they_are_pinned(self):

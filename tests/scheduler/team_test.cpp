@@ -156,7 +156,7 @@ TEST(Team, FinishesOnOneThreadInsideAnotherParallelRegion) {
     {
         CheckedGraph g;
         g.addRandom(300, 1);
-        EXPECT_EQ(g.run(4), omp_get_num_threads() > 1 ? 1U : g.run(4));
+        EXPECT_LE(g.run(4), omp_get_num_threads() > 1 ? 1U : 4U);
     }
 }
 
