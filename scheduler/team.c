@@ -259,17 +259,19 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
     topology_unpin(machine, mask);
 }
 
+/* A new thread often starts on its parent's CPU, where libgomp's spinning would keep it waiting for
+ * a whole scheduler tick. It does not spin with more threads than CPUs, so a first region that
+ * fills the machine asks for a spare one, which does nothing. */
+static unsigned threads_to_ask_for(const team *t) {
+    return t->size + (!t->started && t->size == (unsigned)omp_get_num_procs() &&
+                      t->size < (unsigned)omp_get_thread_limit());
+}
+
 /* Not inlined: Clang starts its OpenMP runtime on entry to any function that holds a region. */
 __attribute__((noinline)) static void serve_in_region(team *t, const topology *machine,
                                                       const int *cpus, team_director *direct,
                                                       void *operation) {
-    /* A new thread often starts on its parent's CPU, where libgomp's spinning would keep it waiting
-     * for a whole scheduler tick. It does not spin with more threads than CPUs, so a first region
-     * that fills the machine asks for a spare one, which does nothing. */
-    const unsigned spare = !t->started && t->size == (unsigned)omp_get_num_procs() &&
-                           t->size < (unsigned)omp_get_thread_limit();
-    t->started = true;
-#pragma omp parallel num_threads(t->size + spare)
+#pragma omp parallel num_threads(threads_to_ask_for(t))
     {
         const unsigned index = (unsigned)omp_get_thread_num();
         if (index == 0)
@@ -289,6 +291,7 @@ void team_run(team *t, const topology *machine, const int *cpus, team_director *
         serve(t, 0, machine, cpus, direct, operation);
     else
         serve_in_region(t, machine, cpus, direct, operation);
+    t->started = true;
     int64_t length = now_ns() - start;
     for (worker *w = t->workers; w < t->workers + t->granted; w++) {
         w->report.busy_ms = (double)w->busy_ns / 1e6;
