@@ -33,6 +33,14 @@ shape_part torsion_part(uint32_t prime) {
     return (shape_part){.rest = {0, root}};
 }
 
+void torsion_multiply(const field *F, point *P, const curve *E, const multiplier *prime,
+                      arena scratch) {
+    if (prime->value == 2)
+        xdbl_times(F, P, E, 1, scratch);
+    else
+        F->xmul(F, &P, 1, E, &prime, 1, scratch);
+}
+
 /* An affine x, as its plain parts one after the other. */
 static size_t key_words(const field *F) {
     return F->degree * F->mod.limbs;
@@ -92,10 +100,7 @@ basis_verdict torsion_check_var(const field *F, const curve *E, const point *con
     point *P = fe_take(F, &scratch, 2);
     for (size_t i = 0; i < 2; i++) {
         fe_copy(F, P, pair[i], 2);
-        if (prime->value == 2)
-            xdbl_times(F, P, E, 1, scratch);
-        else
-            F->xmul(F, &P, 1, E, &prime, 1, scratch);
+        torsion_multiply(F, P, E, prime, scratch);
         if (!point_is_infinity(F, P))
             return BASIS_OTHER_TORSION;
     }

@@ -25,6 +25,10 @@ basis_verdict basis_find_curve_var(const field *F, curve *E, const point *const 
 isogeny_shape torsion_shape(const field *F, uint32_t prime);
 shape_part torsion_part(uint32_t prime);
 
+/* P times a prime, as F->xmul gives it, but for 2 too: a doubling is exact at (0, 0). */
+void torsion_multiply(const field *F, point *P, const curve *E, const multiplier *prime,
+                      arena scratch);
+
 size_t torsion_scratch_words(const field *F, const kernel_piece *multiples);
 
 /* Whether two points are a basis of the l-torsion. `multiples` is unused for l = 2. */

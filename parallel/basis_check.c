@@ -133,15 +133,9 @@ static void run_task(void *job, uint32_t task, unsigned worker) {
     point *P = node_point(c, index, which);
     fe_copy(F, P, index > 0 ? node_point(c, node->parent, which) : c->given + which * pair_words(c),
             2);
-    for (uint32_t i = node->removed.from; i < node->removed.to; i++) {
-        const multiplier *prime = &c->primes[i];
-        for (uint32_t k = 0; k < times_removed(c, index, i); k++) {
-            if (prime->value == 2)
-                xdbl_times(F, P, c->E, 1, scratch);
-            else
-                F->xmul(F, &P, 1, c->E, &prime, 1, scratch);
-        }
-    }
+    for (uint32_t i = node->removed.from; i < node->removed.to; i++)
+        for (uint32_t k = 0; k < times_removed(c, index, i); k++)
+            torsion_multiply(F, P, c->E, &c->primes[i], scratch);
 }
 
 static void direct(team *workers, void *operation) {
