@@ -1,7 +1,5 @@
 #include <isomt/bsidh.h>
 
-#include <math.h>
-
 #include "buffers.h"
 #include "keyspace.h"
 
@@ -87,15 +85,14 @@ const char *isomt_keyspace_name(const isomt_keyspace *keyspace) {
 }
 
 double isomt_keyspace_bits(const isomt_keyspace *keyspace) {
-    double bits = 0;
-    for (size_t i = 0; i < keyspace->params->degrees; i++)
-        bits += log2(keyspace_choices(keyspace, i));
-    return bits;
+    return keyspace_bits(keyspace);
 }
 
 const char *isomt_keyspace_style(const isomt_keyspace *keyspace) {
-    static const char *const names[] = {
-        [STYLE_MCR] = "mcr", [STYLE_OAYT] = "oayt", [STYLE_DUMMY_FREE] = "dummy-free"};
+    static const char *const names[] = {[STYLE_MCR] = "mcr",
+                                        [STYLE_OAYT] = "oayt",
+                                        [STYLE_DUMMY_FREE] = "dummy-free",
+                                        [STYLE_CTIDH] = "ctidh"};
     return names[keyspace->style];
 }
 

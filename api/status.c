@@ -24,6 +24,8 @@ const char *isomt_strerror(isomt_status status) {
         return "unknown key space";
     case ISOMT_ERROR_OTHER_PARAMS:
         return "the key space, curve or basis belongs to another parameter set";
+    case ISOMT_ERROR_BAD_PARAMS:
+        return "the numbers do not make a sound parameter set";
     case ISOMT_ERROR_BACKEND_CPU:
         return "the back end needs instructions that this CPU lacks";
     case ISOMT_ERROR_BACKEND_WIDTH:

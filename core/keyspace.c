@@ -1,5 +1,9 @@
 #include "keyspace.h"
 
+#include <math.h>
+
+#include "lattice_ball.h"
+
 /* An exponent is lowest + stride * k, up to its bound. */
 static int32_t lowest(const csidh_keyspace *keyspace, size_t degree) {
     return keyspace->style == STYLE_MCR ? 0 : -keyspace->bounds[degree];
@@ -9,16 +13,30 @@ static int32_t stride(const csidh_keyspace *keyspace) {
     return keyspace->style == STYLE_DUMMY_FREE ? 2 : 1;
 }
 
-uint32_t keyspace_choices(const csidh_keyspace *keyspace, size_t degree) {
-    return (uint32_t)((keyspace->bounds[degree] - lowest(keyspace, degree)) / stride(keyspace) + 1);
+double keyspace_bits(const csidh_keyspace *keyspace) {
+    double bits = 0;
+    for (key_batch b = first_batch(keyspace); b.size > 0; b = next_batch(keyspace, b))
+        bits += log2(count_keys(keyspace->style, b.size, keyspace->bounds[b.first]));
+    return bits;
+}
+
+static random_status sample_batches(const csidh_keyspace *keyspace, int32_t *exponents,
+                                    const random_source *source) {
+    random_status status = RANDOM_OK;
+    for (key_batch b = first_batch(keyspace); status == RANDOM_OK && b.size > 0;
+         b = next_batch(keyspace, b))
+        status = ball_sample(source, exponents + b.first, b.size, keyspace->bounds[b.first]);
+    return status;
 }
 
 random_status keyspace_sample(const csidh_keyspace *keyspace, int32_t *exponents,
                               const random_source *source) {
+    if (keyspace->style == STYLE_CTIDH)
+        return sample_batches(keyspace, exponents, source);
     const size_t n = keyspace->params->degrees;
     uint32_t limits[MAX_DEGREES] = {0}, drawn[MAX_DEGREES];
     for (size_t i = 0; i < n; i++)
-        limits[i] = keyspace_choices(keyspace, i);
+        limits[i] = (uint32_t)count_keys(keyspace->style, 1, keyspace->bounds[i]);
     random_status status = random_below(source, drawn, limits, n);
     for (size_t i = 0; status == RANDOM_OK && i < n; i++)
         exponents[i] = lowest(keyspace, i) + stride(keyspace) * (int32_t)drawn[i];
@@ -28,10 +46,15 @@ random_status keyspace_sample(const csidh_keyspace *keyspace, int32_t *exponents
 
 ct_mask keyspace_contains(const csidh_keyspace *keyspace, const int32_t *exponents) {
     ct_mask inside = CT_TRUE;
-    for (size_t i = 0; i < keyspace->params->degrees; i++) {
-        int64_t e = exponents[i], low = lowest(keyspace, i);
-        inside &= ct_in_range(e, low, keyspace->bounds[i]);
-        inside &= ct_is_zero((uint64_t)((e - low) & (stride(keyspace) - 1)));
+    for (key_batch b = first_batch(keyspace); b.size > 0; b = next_batch(keyspace, b)) {
+        uint64_t sum = 0;
+        for (size_t i = b.first; i < b.first + b.size; i++) {
+            const int64_t e = exponents[i], above = e - lowest(keyspace, i);
+            inside &=
+                ~ct_is_negative(above) & ct_is_zero((uint64_t)(above & (stride(keyspace) - 1)));
+            sum += ct_select(ct_is_negative(e), (uint64_t)-e, (uint64_t)e);
+        }
+        inside &= ct_in_range((int64_t)sum, 0, keyspace->bounds[b.first]);
     }
     return inside;
 }

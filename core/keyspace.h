@@ -5,8 +5,26 @@
 #include "params.h"
 #include "random_source.h"
 
-/* How many values the exponent of a degree may take. */
-uint32_t keyspace_choices(const csidh_keyspace *keyspace, size_t degree);
+/* The degrees that share a bound. Outside CTIDH each is alone. Past the last batch the size is 0.
+ */
+typedef struct key_batch {
+    size_t index, first, size;
+} key_batch;
+
+static inline key_batch next_batch(const csidh_keyspace *keyspace, key_batch b) {
+    b = (key_batch){b.index + (b.size > 0), b.first + b.size, 0};
+    if (b.first < keyspace->params->degrees)
+        b.size = keyspace->batch_sizes ? keyspace->batch_sizes[b.index] : 1;
+    return b;
+}
+
+static inline key_batch first_batch(const csidh_keyspace *keyspace) {
+    const key_batch none = {0, 0, 0};
+    return next_batch(keyspace, none);
+}
+
+/* log2 of the number of keys. */
+double keyspace_bits(const csidh_keyspace *keyspace);
 
 random_status keyspace_sample(const csidh_keyspace *keyspace, int32_t *exponents,
                               const random_source *source);

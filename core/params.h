@@ -2,23 +2,21 @@
 #ifndef ISOMT_PARAMS_H
 #define ISOMT_PARAMS_H
 
+#include "key_count.h"
 #include "limbs.h"
-
-/* What an exponent e with bound m may be, and how its m steps are taken. */
-typedef enum csidh_style {
-    STYLE_MCR,        /* 0 <= e <= m; one point, with dummy steps */
-    STYLE_OAYT,       /* -m <= e <= m; two points, with dummy steps */
-    STYLE_DUMMY_FREE, /* -m <= e <= m and e = m mod 2; two points, with steps that cancel */
-} csidh_style;
 
 typedef struct isomt_keyspace {
     const char *name;
     csidh_style style;
-    const uint8_t *bounds; /* one per degree, at most 127 */
+    const uint8_t *bounds; /* one per degree, at most MAX_BOUND; in CTIDH, its batch's */
     const struct isomt_params *params;
+    /* CTIDH's batches are runs of degrees, none empty, that cover them all. NULL in other styles.
+     */
+    const uint16_t *batch_sizes;
+    size_t batch_count;
+    /* The SIMBA that the bounds were chosen for, or zeros. */
+    uint32_t simba_batches, simba_merge_after;
 } csidh_keyspace;
-
-enum { MAX_DEGREES = 512 };
 
 typedef struct prime_power {
     uint32_t prime, exponent;
@@ -41,8 +39,9 @@ typedef struct isomt_params {
     size_t bits, limbs;
     const limb *p, *start_A;
 
-    /* CSIDH. p + 1 is 2^two_power times the odd primes in `factors`. The first `degrees` of them
-     * are the isogeny degrees, ascending; the others are the rest of the cofactor. */
+    /* CSIDH. p + 1 is 2^two_power times the odd primes in `factors` and `large_factors`. The first
+     * `degrees` of them are the isogeny degrees, ascending; the others are the rest of the
+     * cofactor, each as often as it occurs. */
     unsigned two_power;
     const uint32_t *factors;
     size_t degrees, factor_count;
@@ -51,6 +50,11 @@ typedef struct isomt_params {
 
     /* B-SIDH: sides a and b. NULL in a CSIDH set. */
     const bsidh_side *sides;
+
+    /* CSIDH: the cofactor's primes from 2^20 on, which have no chains. */
+    const limb *large_factors;
+    size_t large_factor_count;
+    bool on_surface; /* the start curve has all its 2-torsion over Fp */
 } parameter_set;
 
 static inline unsigned field_degree_of(const parameter_set *params) {

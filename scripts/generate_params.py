@@ -11,8 +11,11 @@ from typing import Any
 PARAMS = Path(__file__).resolve().parent.parent / "params"
 
 # The first set of each family is its default.
-SECURITY = {"csidh-512": "quantum security disputed"} | {
-    f"bsidh-p{bits}": "broken in 2022, for research only" for bits in (253, 255, 247, 237, 257)
+SECURITY = {
+    "csidh-512": "quantum security disputed",
+    **{f"bsidh-p{bits}": "broken in 2022, for research only" for bits in (253, 255, 247, 237, 257)},
+    **{f"csidh-{size}": "quantum security disputed" for size in (1024, 1792, 2048, 4096)},
+    "csidh-510-surface": "quantum security disputed; its authors give it as an example only",
 }
 DEFAULT_KEYSPACE = "oayt"
 
@@ -37,20 +40,43 @@ def print_rows(declaration: str, rows: list[str]) -> None:
     )
 
 
+def read_set(name: str) -> Any:
+    """A csidh-N set takes in the key space of ctidh-N, which has the same prime."""
+    data = json.loads((PARAMS / f"{name}.json").read_text(encoding="utf-8"))
+    twin = name.replace("csidh", "ctidh")
+    if twin != name and (PARAMS / f"{twin}.json").exists():
+        other = read_set(twin)
+        if (other["p"], other["primes"]) != (data["p"], data["primes"]):
+            raise SystemExit(f"{twin} has another prime than {name}")
+        data["keyspaces"] |= other["keyspaces"]
+    return data
+
+
+def print_keyspace(symbol: str, name: str, keyspace: dict[str, Any]) -> str:
+    """Prints its arrays, and returns its members."""
+    prefix = f"{symbol}_{name.replace('-', '_')}"
+    style = keyspace["style"].upper().replace("-", "_")
+    bounds, batches = keyspace.get("bounds"), "NULL, 0"
+    if style == "CTIDH":
+        sizes = keyspace["batch_sizes"]
+        pairs = zip(sizes, keyspace["batch_bounds"], strict=True)
+        bounds = [bound for size, bound in pairs for _ in range(size)]
+        print_array(f"uint16_t {prefix}_batches", sizes)
+        batches = f"{prefix}_batches, {len(sizes)}"
+    print_array(f"uint8_t {prefix}", bounds or [])
+    simba = f"{keyspace.get('simba_batches', 0)}, {keyspace.get('simba_merge_after', 0)}"
+    return f'"{name}", STYLE_{style}, {prefix}, &{symbol}, {batches}, {simba}'
+
+
 def print_csidh(symbol: str, data: dict[str, Any]) -> dict[str, object]:
-    cofactor = dict(data["cofactor_factors"])
+    p, cofactor = integer(data["p"]), dict(data["cofactor_factors"])
     two_power = cofactor.pop(2)
     factors = data["primes"] + [prime for prime, count in cofactor.items() for _ in range(count)]
-    if math.prod(factors) << two_power != integer(data["p"]) + 1:
+    if math.prod(factors) << two_power != p + 1:
         raise SystemExit(f"{data['name']}: the factors do not multiply to p + 1")
     print_array(f"uint32_t {symbol}_factors", factors)
-    rows = []
-    for name in sorted(data["keyspaces"], key=lambda name: name != DEFAULT_KEYSPACE):
-        keyspace = data["keyspaces"][name]
-        bounds = f"{symbol}_{name.replace('-', '_')}"
-        style = keyspace["style"].upper().replace("-", "_")
-        print_array(f"uint8_t {bounds}", keyspace["bounds"])
-        rows.append(f'"{name}", STYLE_{style}, {bounds}, &{symbol}')
+    names = sorted(data["keyspaces"], key=lambda name: name != DEFAULT_KEYSPACE)
+    rows = [print_keyspace(symbol, name, data["keyspaces"][name]) for name in names]
     print_rows(f"csidh_keyspace {symbol}_keyspaces", rows)
     return {
         "two_power": two_power,
@@ -59,6 +85,7 @@ def print_csidh(symbol: str, data: dict[str, Any]) -> dict[str, object]:
         "factor_count": len(factors),
         "keyspaces": f"{symbol}_keyspaces",
         "keyspace_count": len(rows),
+        "on_surface": str(pow(integer(data["start_A"]) ** 2 - 4, p // 2, p) == 1).lower(),
     }
 
 
@@ -103,7 +130,7 @@ def main() -> None:
     print('/* clang-format off */\n#include "params.h"')
     symbols = {name: name.replace("-", "_") for name in SECURITY}
     for name, symbol in symbols.items():
-        print_set(symbol, json.loads((PARAMS / f"{name}.json").read_text(encoding="utf-8")))
+        print_set(symbol, read_set(name))
     addresses = (f"    &{symbol}," for symbol in symbols.values())
     print("\nconst parameter_set *const builtin_params[] = {", *addresses, "};", sep="\n")
     print(f"const size_t builtin_params_count = {len(symbols)};")

@@ -114,20 +114,19 @@ ToySet::ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList,
     prime = toLimbs(p);
     bounds.resize(degrees.size());
     for (csidh_style style : {STYLE_MCR, STYLE_OAYT, STYLE_DUMMY_FREE})
-        keyspaces.at(style) = {"toy", style, bounds.data(), &params};
-    params = {"toy",
-              "none",
-              mpz_sizeinbase(p.get_mpz_t(), 2),
-              mpz_size(p.get_mpz_t()),
-              prime.data(),
-              startA.data(),
-              twoPower,
-              factors.data(),
-              degrees.size(),
-              factors.size(),
-              keyspaces.data(),
-              keyspaces.size(),
-              nullptr};
+        keyspaces.at(style) = {"toy", style, bounds.data(), &params, nullptr, 0, 0, 0};
+    params.name = "toy";
+    params.bits = mpz_sizeinbase(p.get_mpz_t(), 2);
+    params.limbs = mpz_size(p.get_mpz_t());
+    params.p = prime.data();
+    params.start_A = startA.data();
+    params.two_power = twoPower;
+    params.factors = factors.data();
+    params.degrees = degrees.size();
+    params.factor_count = factors.size();
+    params.keyspaces = keyspaces.data();
+    params.keyspace_count = keyspaces.size();
+    params.on_surface = legendre(start * start - 4, p) == 1;
 }
 
 int fillFromGenerator(void *generator, uint8_t *bytes, size_t size) {
