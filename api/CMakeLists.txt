@@ -1,6 +1,6 @@
 add_library(isomt STATIC
-  bsidh_keys.c bsike.c buffers.c context.c csidh_keys.c entropy.c hash.c isogeny.c key_text.c
-  params.c placement.c probes.c status.c)
+  bsidh_keys.c bsike.c buffers.c context.c csidh_actions.c csidh_curves.c csidh_keys.c entropy.c
+  hash.c isogeny.c key_text.c params.c placement.c probes.c status.c)
 add_library(isomt::isomt ALIAS isomt)
 target_include_directories(isomt PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(isomt PRIVATE _GNU_SOURCE ISOMT_VERSION="${PROJECT_VERSION}")

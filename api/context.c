@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 _Static_assert((int)ISOMT_MAX_THREADS == (int)MAX_WORKERS, "one limit");
+_Static_assert((int)ISOMT_CODOMAIN_TWO_TORSION == (int)CODOMAIN_TWO_TORSION, "one order");
 
 isomt_status status_of_engine(engine_status status) {
     static const isomt_status statuses[] = {
@@ -104,9 +105,26 @@ isomt_status isomt_context_set_formula(isomt_context *context, isomt_formula for
 }
 
 isomt_status isomt_context_set_strategy(isomt_context *context, isomt_strategy strategy) {
-    if (!context || (unsigned)strategy > ISOMT_STRATEGY_MULTIPLICATIVE)
+    if (!context || (unsigned)strategy > ISOMT_STRATEGY_SIMBA_OPTIMAL)
         return ISOMT_ERROR_ARGUMENT;
     context->strategy = strategy;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_codomain(isomt_context *context, isomt_codomain codomain) {
+    if (!context || (unsigned)codomain > ISOMT_CODOMAIN_TWO_TORSION)
+        return ISOMT_ERROR_ARGUMENT;
+    if (codomain == ISOMT_CODOMAIN_TWO_TORSION && !context->params->on_surface)
+        return ISOMT_ERROR_NOT_ON_SURFACE;
+    context->codomain = codomain;
+    return drop_engine(context);
+}
+
+isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
+                                     uint32_t merge_after) {
+    if (!context)
+        return ISOMT_ERROR_ARGUMENT;
+    context->split = (simba){batches, merge_after};
     return drop_engine(context);
 }
 
@@ -159,13 +177,35 @@ unsigned isomt_context_threads(const isomt_context *context) {
     return context->counting ? 1 : context->threads;
 }
 
-isomt_strategy isomt_context_strategy(const isomt_context *context) {
-    if (context->strategy != ISOMT_STRATEGY_AUTO)
-        return context->strategy;
-    return isomt_context_threads(context) > 1 ? ISOMT_STRATEGY_PARALLEL : ISOMT_STRATEGY_OPTIMAL;
+isomt_formula isomt_context_formula(const isomt_context *context) {
+    return context->codomain == ISOMT_CODOMAIN_MONTGOMERY ? ISOMT_FORMULA_TVELU : context->formula;
 }
 
-isomt_status context_prepare(isomt_context *context) {
+/* The strategy without its SIMBA. */
+static isomt_strategy tree_of(const isomt_context *context) {
+    switch (context->strategy) {
+    case ISOMT_STRATEGY_AUTO:
+        return isomt_context_threads(context) > 1 ? ISOMT_STRATEGY_PARALLEL
+                                                  : ISOMT_STRATEGY_OPTIMAL;
+    case ISOMT_STRATEGY_SIMBA:
+        return ISOMT_STRATEGY_MULTIPLICATIVE;
+    case ISOMT_STRATEGY_SIMBA_OPTIMAL:
+        return ISOMT_STRATEGY_OPTIMAL;
+    default:
+        return context->strategy;
+    }
+}
+
+static bool uses_simba(const isomt_context *context) {
+    return !context->params->sides && (context->strategy == ISOMT_STRATEGY_SIMBA ||
+                                       context->strategy == ISOMT_STRATEGY_SIMBA_OPTIMAL);
+}
+
+isomt_strategy isomt_context_strategy(const isomt_context *context) {
+    return uses_simba(context) ? context->strategy : tree_of(context);
+}
+
+engine_options context_options(const isomt_context *context) {
     static const isogeny_formula formulas[] = {
         [ISOMT_FORMULA_HVELU] = FORMULA_HYBRID,
         [ISOMT_FORMULA_TVELU] = FORMULA_VELU,
@@ -176,14 +216,21 @@ isomt_status context_prepare(isomt_context *context) {
         [ISOMT_STRATEGY_PARALLEL] = STRATEGY_PARALLEL,
         [ISOMT_STRATEGY_MULTIPLICATIVE] = STRATEGY_MULTIPLICATIVE,
     };
+    return (engine_options){
+        .arithmetic = engine_backend(isomt_context_backend(context)),
+        .formula = formulas[isomt_context_formula(context)],
+        .strategy = strategies[tree_of(context)],
+        .workers = isomt_context_threads(context),
+        .codomain = (codomain_method)context->codomain,
+        .use_simba = uses_simba(context),
+        .split = context->split,
+    };
+}
+
+isomt_status context_prepare(isomt_context *context) {
     if (!context->e) {
-        const engine_options options = {
-            .arithmetic = engine_backend(isomt_context_backend(context)),
-            .formula = formulas[context->formula],
-            .strategy = strategies[isomt_context_strategy(context)],
-            .workers = isomt_context_threads(context),
-            .tally = context->counting ? &context->tally : NULL,
-        };
+        engine_options options = context_options(context);
+        options.tally = context->counting ? &context->tally : NULL;
         context->e = engine_create(context->params->p, context->params->limbs,
                                    field_degree_of(context->params), options);
     }

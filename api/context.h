@@ -22,6 +22,8 @@ struct isomt_context {
     isomt_backend backend;
     isomt_formula formula;
     isomt_strategy strategy;
+    isomt_codomain codomain;
+    simba split;
     unsigned threads;
     bool counting;
     field_tally tally;
@@ -33,6 +35,9 @@ struct isomt_context {
     csidh *group; /* or, by the set's family: */
     bsidh *walks;
 };
+
+/* What its engine is made with. */
+engine_options context_options(const isomt_context *context);
 
 /* Makes these ready for work on the calling thread, or on the whole team. */
 isomt_status context_prepare(isomt_context *context);

@@ -84,8 +84,8 @@ static bool read_name(reader *r, char name[ISOMT_NAME_SIZE]) {
 }
 
 const char *isomt_key_kind_name(isomt_key_kind kind) {
-    static const char *const names[] = {NULL,         "secret",     "public",
-                                        "kem-secret", "kem-public", "kem-ciphertext"};
+    static const char *const names[] = {NULL,         "secret",         "public",    "kem-secret",
+                                        "kem-public", "kem-ciphertext", "public-2t", "public-u"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
 }
 

@@ -41,7 +41,11 @@ isomt_family isomt_params_family(const isomt_params *params) {
 size_t isomt_key_size(const isomt_params *params, isomt_key_kind kind) {
     const size_t integer = integer_size(params), basis = 6 * integer;
     if (!params->sides)
-        return kind == ISOMT_KEY_SECRET ? params->degrees : kind == ISOMT_KEY_PUBLIC ? integer : 0;
+        return kind == ISOMT_KEY_SECRET   ? params->degrees
+               : kind == ISOMT_KEY_PUBLIC ? integer
+               : kind == ISOMT_KEY_PUBLIC_U || (kind == ISOMT_KEY_PUBLIC_2T && params->on_surface)
+                   ? 2 * integer
+                   : 0;
     switch (kind) {
     case ISOMT_KEY_SECRET:
         return integer;
@@ -52,8 +56,9 @@ size_t isomt_key_size(const isomt_params *params, isomt_key_kind kind) {
         return ISOMT_BSIKE_KEY_SIZE + integer + basis;
     case ISOMT_KEY_KEM_CIPHERTEXT:
         return basis + ISOMT_BSIKE_KEY_SIZE;
+    default:
+        return 0;
     }
-    return 0;
 }
 
 size_t isomt_params_degree_count(const isomt_params *params) {

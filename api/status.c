@@ -26,6 +26,10 @@ const char *isomt_strerror(isomt_status status) {
         return "the key space, curve or basis belongs to another parameter set";
     case ISOMT_ERROR_BAD_PARAMS:
         return "the numbers do not make a sound parameter set";
+    case ISOMT_ERROR_NOT_ON_SURFACE:
+        return "the set is not CSIDH on the surface, so its curves have no other point of order 2";
+    case ISOMT_ERROR_TOO_MANY_BITS:
+        return "the set's degrees are too few for a key space of that size";
     case ISOMT_ERROR_BACKEND_CPU:
         return "the back end needs instructions that this CPU lacks";
     case ISOMT_ERROR_BACKEND_WIDTH:
@@ -59,9 +63,17 @@ const char *isomt_strerror(isomt_status status) {
     case ISOMT_ERROR_START_CURVE:
         return "the peer's key is the start curve, so the shared secret would be public";
     case ISOMT_ERROR_UNDECIDED:
-        return "the set's degrees are too few to prove the curve supersingular";
+        return "the prime is too small for a proof that the curve is supersingular";
     case ISOMT_ERROR_EMPTY_CURVE:
         return "the curve or basis is empty: no call has set it, or the latest one failed";
+    case ISOMT_ERROR_NOT_A_ROOT:
+        return "the point is not of order 2: it is no root of x^2 + A x + 1";
+    case ISOMT_ERROR_OTHER_ROOT:
+        return "the point of order 2 is the wrong root: 2x + A must be a square";
+    case ISOMT_ERROR_POINTS_ORDER:
+        return "no points of full order: u must give two that have every degree in their order";
+    case ISOMT_ERROR_EXPONENT_RANGE:
+        return "an exponent is beyond its bound";
     case ISOMT_ERROR_DEGREE:
         return "the degree is not an odd prime below 2^20, nor 4 in B-SIDH";
     case ISOMT_ERROR_KERNEL_ORDER:

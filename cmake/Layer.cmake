@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>" # C++17 cannot name members
   "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wshadow;-Wconversion;-Wvla;-Wmissing-prototypes>"
   "$<$<BOOL:${ISOMT_WERROR}>:-Werror>")
 

@@ -2,9 +2,10 @@ add_subdirectory(recipe)
 
 isomt_layer(isomt_core
   asm/lanes.c cpu.c curve.c elligator.c field.c field_adx.c field_counting.c field_lanes.c
-  field_portable.c field_quadratic.c four_isogeny.c gcd.c isogeny.c kernel_table.c keyspace.c
-  lane_curve.c lanes.c lattice_ball.c limbs.c params_builtin.c poly.c random_source.c
-  remainder_tree.c resultant.c torsion.c validate.c)
+  field_portable.c field_quadratic.c four_isogeny.c full_order.c gcd.c group_order.c
+  hidden_factors.c isogeny.c kernel_table.c keyspace.c lane_curve.c lanes.c lattice_ball.c limbs.c
+  montgomery_codomain.c params_builtin.c poly.c random_source.c remainder_tree.c resultant.c
+  torsion.c two_torsion.c validate.c)
 # The lane kernels pass vectors to inline functions only, so their calling convention is moot.
 set_source_files_properties(asm/lanes.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 target_link_libraries(isomt_core PUBLIC isomt_recipe)

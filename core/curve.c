@@ -2,15 +2,19 @@
 
 size_t curve_scratch_words(const field *F) {
     return (SLOT_ELEMENTS * (MAX_CHAIN_STEPS + 1) + 16) * arena_round(F->words) +
-           32 * arena_round(F->wide->words);
+           32 * arena_round(F->wide->words) + arena_round(MAX_LIMBS);
+}
+
+void curve_from_coefficients(const field *F, curve *E, const fe *A_and_C) {
+    fe *a = E, *c = E + F->words;
+    fe_add(F, c, A_and_C + F->words, A_and_C + F->words);
+    fe_add(F, a, A_and_C, c);
+    fe_add(F, c, c, c);
 }
 
 void curve_load(const field *F, curve *E, const limb *A) {
-    fe *a = E, *c = E + F->words;
-    F->load(F, a, A);
-    fe_add(F, c, F->one, F->one);
-    fe_add(F, a, a, c);
-    fe_add(F, c, c, c);
+    point_load(F, E, A);
+    curve_from_coefficients(F, E, E);
 }
 
 void curve_coefficients(const field *F, fe *A_and_C, const curve *E) {
@@ -73,9 +77,7 @@ void curve_from_triple(const field *F, curve *E, const point *const triple[3], a
     fe_sub(F, E, e, e + 2 * w);
     fe_sqr(F, E, E);
     fe_sub(F, E, E, t);
-    double_times(F, C, 1);
-    fe_add(F, E, E, C);
-    double_times(F, C, 1);
+    curve_from_coefficients(F, E, E);
 }
 
 ct_mask curve_is_singular(const field *F, const curve *E, arena scratch) {
@@ -188,6 +190,51 @@ void multiples_in_turn(const field *F, fe *slots, const curve *E, const program 
 void point_take_product(const field *F, point *P, const point *product) {
     ct_mask broken = F->is_zero(F, product) & point_is_infinity(F, product);
     fe_select(F, P, broken, P, product, 2);
+}
+
+void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chain,
+                           uint32_t longest, arena scratch) {
+    const size_t w = F->words, slot = SLOT_ELEMENTS * w;
+    fe *low = fe_take(F, &scratch, (size_t)4 * SLOT_ELEMENTS), *high = low + slot;
+    fe *gap = high + slot, *sum = gap + slot;
+    fe *product = fe_take(F, &scratch, 2), *t = fe_take(F, &scratch, 4);
+    fe_copy(F, low, P, 2);
+    fe_copy(F, gap, P, 2);
+    fe_zero(F, product, 2);
+    fe_hadamard(F, low + 2 * w, low, low + w);
+    xDBL(F, high, low + 2 * w, E, t);
+    for (uint32_t step = 2; step <= longest; step++) {
+        fe_hadamard(F, high + 2 * w, high, high + w);
+        xADD(F, sum, low + 2 * w, high + 2 * w, gap, t);
+        fe_select(F, product, ct_is_zero(chain->length ^ step), sum, product, 2);
+        limbs_swap_if(ct_from_bit(chain->turns >> (step - 2) & 1), low, high, slot);
+        fe *spare = gap;
+        gap = high, high = sum, sum = spare;
+    }
+    point_take_product(F, P, product);
+}
+
+/* Montgomery's ladder. */
+void xmul_by_ladder(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
+                    size_t bits, arena scratch) {
+    const size_t w = F->words;
+    point *doubled = fe_take(F, &scratch, 4), *sum = doubled + 2 * w;
+    fe *uv = fe_take(F, &scratch, 4), *t = fe_take(F, &scratch, 4);
+    for (size_t which = 0; which < count; which++) {
+        fe_copy(F, doubled, F->one, 1);
+        fe_zero(F, doubled + w, 1);
+        fe_copy(F, sum, P[which], 2);
+        for (size_t i = bits, previous = 0; i-- > 0;) {
+            const size_t bit = k[i / LIMB_BITS] >> (i % LIMB_BITS) & 1;
+            limbs_swap_if(ct_from_bit(bit ^ previous), doubled, sum, 2 * w);
+            fe_hadamard(F, uv, doubled, doubled + w);
+            fe_hadamard(F, uv + 2 * w, sum, sum + w);
+            xDBL(F, doubled, uv, E, t);
+            xADD(F, sum, uv, uv + 2 * w, P[which], t);
+            previous = bit;
+        }
+        point_take_product(F, P[which], sum);
+    }
 }
 
 void xmul_by_chains(const field *F, point *const *P, size_t count, const curve *E,

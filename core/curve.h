@@ -17,8 +17,9 @@ void curve_store_j(const field *F, limb *j, const curve *E, arena scratch);
 /* The curve that holds P, Q and P - Q, none of them infinity or (0, 0). Cost: 12M + 1S. */
 void curve_from_triple(const field *F, curve *E, const point *const triple[3], arena scratch);
 
-/* (A : C), scaled by 4. */
+/* To (A : C), scaled by 4, and from it; the way back may be in place. */
 void curve_coefficients(const field *F, fe *A_and_C, const curve *E);
+void curve_from_coefficients(const field *F, curve *E, const fe *A_and_C);
 
 /* Whether A = 2 or A = -2. */
 ct_mask curve_is_singular(const field *F, const curve *E, arena scratch);
@@ -56,7 +57,13 @@ void ladder_additions(const field *F, point *sum, point *rest, const fe *noted, 
  * the rate of failed kernels would depend on the key. */
 void point_take_product(const field *F, point *P, const point *product);
 
+/* The same as xmul_by_chains, for one secret prime whose chain has at most `longest` steps. */
+void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chain,
+                           uint32_t longest, arena scratch);
+
 /* The default curve entries of a field table. */
+void xmul_by_ladder(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
+                    size_t bits, arena scratch);
 void xmul_by_chains(const field *F, point *const *P, size_t count, const curve *E,
                     const multiplier *const *primes, size_t n, arena scratch);
 void multiples_in_turn(const field *F, fe *slots, const curve *E, const program *steps,

@@ -56,6 +56,7 @@ void field_init_common(field *F, const limb *p, size_t p_limbs, size_t limbs) {
         .inv = generic_inv,
         .is_square = generic_is_square,
         .xmul = xmul_by_chains,
+        .ladder = xmul_by_ladder,
         .multiples = multiples_in_turn,
         .wide = F,
         .narrow = F,

@@ -73,6 +73,9 @@ struct field {
      * the product of n odd primes or fours; a four must not meet (0, 0). */
     void (*xmul)(const field *F, point *const *P, size_t count, const curve *E,
                  const multiplier *const *primes, size_t n, arena scratch);
+    /* The same for any odd k of at most that many bits, in constant time in k. Fp only. */
+    void (*ladder)(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
+                   size_t bits, arena scratch);
     /* Runs a program on the point in slot 0. A slot is SLOT_ELEMENTS elements and begins with its
      * point. No difference may be infinity or (0, 0). */
     void (*multiples)(const field *F, fe *slots, const curve *E, const program *steps,
@@ -81,7 +84,7 @@ struct field {
     /* The table whose elements hold several of this one's, or this table itself. See lanes.h. */
     const field *wide;
     /* Where there are lanes, the quickest table for four values. It may have only `gather`,
-     * `scatter`, `shuffle`, `mul_raw` and `mix`. */
+     * `scatter`, the shuffles, `mul_raw` and `mix`. */
     const field *narrow;
 
     /* Tables of several lanes. `gather` and `scatter` serve the first `count` lanes, and gather
@@ -90,7 +93,9 @@ struct field {
     void (*scatter)(const field *W, fe *const *values, const fe *a, size_t count);
     /* Lane numbers from W->lanes on name the lanes of b. */
     void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
-    /* A product that has not carried, which only `mix` and `shuffle` can read. */
+    /* In place, and only if the secret mask is set. Fp only. */
+    void (*shuffle_if)(const field *W, fe *r, ct_mask mask, lane_map from);
+    /* A product that has not carried, which only `mix` and the shuffles can read. */
     field_binary *mul_raw;
     /* Sums and differences of lanes, from tight or raw elements. A lane that is taken alone is
      * tight, and the others are loose. */

@@ -89,7 +89,7 @@ static void init_single(field *F, const limb *p, size_t p_limbs) {
     F->words = limbs_for(F->mod.bits);
     lanes_serve_single_values(F);
     F->load = load, F->store = store, F->is_zero = is_zero;
-    F->xmul = xmul_in_lanes, F->multiples = multiples_in_lanes;
+    F->xmul = xmul_in_lanes, F->ladder = ladder_in_lanes, F->multiples = multiples_in_lanes;
     F->one = F->constants[ONE];
     for (size_t power = 1; power <= 2; power++) {
         limb integer[MAX_LIMBS];

@@ -35,33 +35,41 @@ static const fe *join_slices(const field *F, fe *room, const fe *const *pairs, s
 }
 
 /* r = base^degree factor^8, by squaring and multiplying: the factor joins three squarings before
- * the end. r overlaps neither input. */
-static void edwards_power(const field *W, fe *r, const fe *base, uint32_t degree,
-                          const fe *factor) {
-    const fe *power = degree < 8 ? factor : base;
-    for (int bit = degree < 8 ? 3 : 31 - __builtin_clz(degree); bit > 0;) {
-        if (bit == 3 && degree >= 8) {
-            fe_mul(W, r, power, factor);
-            power = r;
+ * the end. r overlaps neither input, and is followed by an element of scratch. */
+static void edwards_power(const kernel_table *table, fe *r, const fe *base, const fe *factor) {
+    const field *W = table->F->wide;
+    const uint32_t degree = table->shape->degree, secret = shape_secret_bits(table->shape);
+    fe *chosen = r + W->words;
+    bool started = false;
+    for (int bit = degree < 8 ? 3 : 31 - __builtin_clz(degree); bit >= 0; bit--) {
+        if (started)
+            fe_sqr(W, r, r);
+        const fe *factors[] = {bit == 3 ? factor : NULL, degree >> bit & 1 ? base : NULL};
+        if (secret >> bit & 1) {
+            fe_select(W, chosen, ct_from_bit(table->degree >> bit & 1), base, W->one, 1);
+            factors[1] = chosen;
         }
-        fe_sqr(W, r, power);
-        power = r;
-        if (degree >> --bit & 1)
-            fe_mul(W, r, r, base);
+        for (size_t i = 0; i < 2; i++) {
+            if (factors[i] && started)
+                fe_mul(W, r, r, factors[i]);
+            else if (factors[i])
+                fe_copy(W, r, factors[i], 1);
+            started |= factors[i] != NULL;
+        }
     }
 }
 
-void xisog(const field *F, curve *codomain, const curve *E, uint32_t degree, const fe *pair,
+void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *pair,
            slice_layout slices, arena scratch) {
-    const field *W = F->wide;
-    fe *a_and_d = fe_take(F, &scratch, 2), *room = fe_take(W, &scratch, 4);
+    const field *F = table->F, *W = F->wide;
+    fe *a_and_d = fe_take(F, &scratch, 2), *room = fe_take(W, &scratch, 5);
     fe *power = room + 3 * W->words;
     const fe *bases = a_and_d;
     fe_copy(F, a_and_d, E, 1);
     fe_sub(F, a_and_d + F->words, E, E + F->words);
     for (value_run run = {0}; run.first < 2; run.first += run.count) {
         run.count = lanes_filled(W, run.first, 2);
-        edwards_power(W, power, gather_run(F, room + 2 * W->words, &bases, 0, run), degree,
+        edwards_power(table, power, gather_run(F, room + 2 * W->words, &bases, 0, run),
                       join_slices(F, room, &pair, slices, run));
         scatter_run(F, &codomain, power, run);
     }

@@ -12,7 +12,7 @@ typedef struct slice_layout {
 
 /* With the pair (U, V), the codomain has A + 2C = a^l U^8 and A - 2C = d^l V^8 (Meyer and Reith).
  * `codomain` may be E. */
-void xisog(const field *F, curve *codomain, const curve *E, uint32_t degree, const fe *pair,
+void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *pair,
            slice_layout slices, arena scratch);
 
 /* With the pair (N, D), the image of (X : Z) is (X N^2 : Z D^2). An image may be its own point or

@@ -6,7 +6,7 @@
 
 /* Where each list ends, in wide elements. */
 typedef struct table_layout {
-    size_t quadratics, rest, rows, tree;
+    size_t quadratics, rest, codomain_rest, rows, tree;
 } table_layout;
 
 static table_layout layout_of(const isogeny_shape *shape) {
@@ -15,7 +15,8 @@ static table_layout layout_of(const isogeny_shape *shape) {
     table_layout end;
     end.quadratics = ceil_div(shape->blocks, shape->lanes) * g * QUADRATIC_ELEMENTS;
     end.rest = end.quadratics + 2 * (size_t)ceil_div(shape_rest(shape), shape->lanes);
-    end.rows = end.rest +
+    end.codomain_rest = end.rest + (shape->least ? end.rest - end.quadratics : 0);
+    end.rows = end.codomain_rest +
                (tree ? 2 * (size_t)shape->rows : ceil_div(shape->rows, shape->lanes) * (2 * g + 1));
     end.tree = end.rows + (tree ? tree_elements(shape->rows, g + 1) : 0);
     return end;
@@ -29,12 +30,14 @@ kernel_table kernel_table_at(const field *F, const isogeny_shape *shape, limb *s
     const size_t w = F->wide->words;
     table_layout end = layout_of(shape);
     return (kernel_table){
-        F,
-        shape,
-        storage,
-        storage + end.quadratics * w,
-        storage + end.rest * w,
-        storage + end.rows * w,
+        .F = F,
+        .shape = shape,
+        .quadratics = storage,
+        .degree = shape->degree,
+        .rest = storage + end.quadratics * w,
+        .codomain_rest = storage + (shape->least ? end.rest : end.quadratics) * w,
+        .rows = storage + end.codomain_rest * w,
+        .tree = storage + end.rows * w,
     };
 }
 
@@ -96,6 +99,43 @@ static void fill_quadratics(const kernel_table *table, const kernel_piece *piece
             fe_add(W, de, de, sum);
             fe_add(W, ae, ae, sum);
         }
+    }
+}
+
+/* Masks copies of the points, since I and J may share their slots. */
+static void gather_masked(const kernel_table *table, const multiples *m, size_t first,
+                          const uint32_t *slots, size_t count, arena scratch) {
+    static const uint32_t in_order[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const field *F = m->F, *W = F->wide;
+    const size_t slot = SLOT_ELEMENTS * F->words, at = first / W->lanes * 2 * W->words;
+    const int64_t surplus = (int64_t)((table->shape->degree - table->degree) / 2);
+    fe *copies = fe_take(F, &scratch, SLOT_ELEMENTS * count), *neutral = fe_take(F, &scratch, 2);
+    multiples masked = {.F = F, .slots = copies, .room = m->room};
+    fe_copy(F, neutral, F->one, 1);
+    fe_copy(F, neutral + F->words, F->one, 1);
+    fe *const lists[] = {table->rest, table->codomain_rest};
+    for (size_t list = 0; list < 2; list++) {
+        for (size_t i = 0; i < count; i++) {
+            const int64_t after = (int64_t)(shape_rest(table->shape) - 1 - first - i);
+            fe_select(F, copies + i * slot, ct_is_negative(after - surplus), neutral,
+                      m->slots + slots[i] * slot, 2);
+        }
+        gather_points(&masked, lists[list] + at, in_order, 1, count);
+        fe_zero(F, neutral + F->words, 1);
+    }
+}
+
+static void fill_rest(const kernel_table *table, const kernel_piece *piece, multiples *m,
+                      arena scratch) {
+    const field *W = table->F->wide;
+    const span rest = piece->part.rest;
+    for (size_t k = rest.from; k < rest.to; k += W->lanes) {
+        const uint32_t *slots = piece->rest_slots + k - rest.from;
+        const size_t count = lanes_filled(W, k, rest.to);
+        if (table->shape->least)
+            gather_masked(table, m, k, slots, count, scratch);
+        else
+            gather_points(m, table->rest + k / W->lanes * 2 * W->words, slots, 1, count);
     }
 }
 
@@ -162,10 +202,7 @@ void kps(const kernel_table *table, const kernel_piece *piece, const point *P, c
 
     if (span_size(part->blocks) > 0)
         fill_quadratics(table, piece, &m, E, scratch);
-    for (size_t k = part->rest.from; k < part->rest.to; k += W->lanes)
-        gather_points(&m, table->rest + k / W->lanes * 2 * W->words,
-                      piece->rest_slots + k - part->rest.from, 1,
-                      lanes_filled(W, k, part->rest.to));
+    fill_rest(table, piece, &m, scratch);
     if (span_size(part->rows) > 0)
         (table->shape->method == RESULTANT_TREE ? fill_tree : fill_matrix)(table, piece, &m,
                                                                            scratch);

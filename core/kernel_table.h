@@ -16,8 +16,12 @@ typedef struct kernel_table {
     const isogeny_shape *shape;
     /* For each group of `lanes` blocks, block_size times the four elements above. */
     fe *quadratics;
-    /* (u, v) for K. */
-    fe *rest;
+    /* The true degree. It is the shape's, unless the owner sets a secret one. */
+    uint64_t degree;
+    /* (u, v) for K. In a shape that hides its degree, the points past the true end of K are x = 1
+     * in the first list, which changes neither images nor Montgomery's formula, and infinity in the
+     * second, which changes no product of u or v. Otherwise the lists are one. */
+    fe *rest, *codomain_rest;
     /* For a matrix, each row's monomials u^(2g - k) v^k, where g is the block size. For a tree,
      * each row's (u, v), the same in all lanes. */
     fe *rows;
@@ -32,7 +36,7 @@ kernel_table kernel_table_at(const field *F, const isogeny_shape *shape, limb *s
 
 size_t kps_scratch_words(const field *F, const isogeny_shape *shape, const kernel_piece *piece);
 
-/* Fills one piece of the table, for a point P of E whose order is the shape's degree. Different
+/* Fills one piece of the table, for a point P of E whose order is the table's degree. Different
  * pieces may be filled at the same time. */
 void kps(const kernel_table *table, const kernel_piece *piece, const point *P, const curve *E,
          arena scratch);

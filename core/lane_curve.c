@@ -101,20 +101,21 @@ static void take_points(const field *F, const wave *w, point *const *P, size_t c
 }
 
 /* Each point has four lanes: one of the ladder's two points is doubled in the first pair, and their
- * sum is made in the second. */
-void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E,
-                   const multiplier *const *primes, size_t n, arena scratch) {
-    if (n == 0)
-        return;
+ * sum is made in the second. A secret k is odd, and swaps the two by mask. Each caller gets its own
+ * copy, so that no test of `secret` is left to be merged with a bit of k. */
+static inline __attribute__((always_inline)) void ladder(const field *F, point *const *P,
+                                                         size_t count, const curve *E,
+                                                         const limb *k, size_t bits, bool secret,
+                                                         arena scratch) {
     const field *W = count == 1 ? F->narrow : F->wide;
-    limb k[MAX_LIMBS];
-    const size_t bits = multiply_out(k, primes, n);
     wave w = begin_waves(F, W, E, &scratch);
     w.pattern = pattern_of(W->lanes, 0x5);
 
     /* By whether the sum is the point to double next. */
     lane_mix left[2] = {{0}};
-    lane_map right = 0;
+    lane_map right = 0, swapped = 0;
+    for (unsigned lane = 0; lane < W->lanes; lane++)
+        swapped |= lane_map_entry(lane, lane ^ 2);
     for (unsigned x = 0; x < W->lanes; x += 4) {
         for (unsigned swap = 0; swap < 2; swap++) {
             set_hadamard(&left[swap], x, x + 2 * swap, false);
@@ -138,7 +139,9 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
 
     for (size_t i = bits, previous = 0; i-- > 0;) {
         const size_t bit = k[i / LIMB_BITS] >> (i % LIMB_BITS) & 1;
-        W->mix(W, w.left, w.result, w.result, &left[bit ^ previous]);
+        if (secret)
+            W->shuffle_if(W, w.result, ct_from_bit(bit ^ previous), swapped);
+        W->mix(W, w.left, w.result, w.result, secret ? &left[0] : &left[bit ^ previous]);
         W->shuffle(W, w.right, w.left, w.left, right);
         run_wave(&w);
         previous = bit;
@@ -146,9 +149,21 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
 
     /* The product is the last sum if k is odd, and else the last double. */
     point *const results[MAX_LANES / 2] = {products, products + 2 * F->words};
-    take_points(F, &w, results, count, k[0] & 1 ? 2 : 0, 4);
+    take_points(F, &w, results, count, secret || k[0] & 1 ? 2 : 0, 4);
     for (size_t i = 0; i < count; i++)
         point_take_product(F, P[i], results[i]);
+}
+
+void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E,
+                   const multiplier *const *primes, size_t n, arena scratch) {
+    limb k[MAX_LIMBS];
+    if (n > 0)
+        ladder(F, P, count, E, k, multiply_out(k, primes, n), false, scratch);
+}
+
+void ladder_in_lanes(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
+                     size_t bits, arena scratch) {
+    ladder(F, P, count, E, k, bits, true, scratch);
 }
 
 static void run_steps(const field *F, wave *w, fe *slots, const program *steps, uint32_t first,

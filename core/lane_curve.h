@@ -11,6 +11,9 @@
 void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E,
                    const multiplier *const *primes, size_t n, arena scratch);
 
+void ladder_in_lanes(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
+                     size_t bits, arena scratch);
+
 void multiples_in_lanes(const field *F, fe *slots, const curve *E, const program *steps,
                         arena scratch);
 

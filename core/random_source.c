@@ -42,6 +42,8 @@ random_status random_below(const random_source *source, uint32_t *r, const uint3
 }
 
 random_status random_bytes(const random_source *source, uint8_t *bytes, size_t size) {
+    if (size >= SHORTEST_DRAW)
+        return draw(source, bytes, size);
     uint8_t drawn[SHORTEST_DRAW];
     const random_status status = draw(source, drawn, sizeof drawn);
     if (status == RANDOM_OK)

@@ -18,7 +18,6 @@ enum { MAX_REJECTIONS = 256 };
 random_status random_below(const random_source *source, uint32_t *r, const uint32_t *limits,
                            size_t count);
 
-/* Up to 32 bytes. */
 random_status random_bytes(const random_source *source, uint8_t *bytes, size_t size);
 
 /* r is uniform below a public limit; both have n limbs. */

@@ -135,8 +135,8 @@ static const fe *block_constants(const pass *s, uint32_t block, size_t k) {
                           QUADRATIC_ELEMENTS);
 }
 
-static const fe *rest_point(const pass *s, uint32_t k) {
-    return through_window(s, s->table->rest + 2 * s->W->words * (k / s->W->lanes), 2);
+static const fe *rest_point(const pass *s, const fe *list, uint32_t k) {
+    return through_window(s, list + 2 * s->W->words * (k / s->W->lanes), 2);
 }
 
 /* The sum of n coefficients, `step` limbs apart, times every second monomial of a row from
@@ -197,7 +197,7 @@ void resultant_codomain(const kernel_table *table, fe *pair, span which, const s
         }
         for (uint32_t k = slice->rest.from, n; k < slice->rest.to; k += n) {
             n = open_window(&s, k, slice->rest.to);
-            const fe *uv = rest_point(&s, k);
+            const fe *uv = rest_point(&s, table->codomain_rest, k);
             multiply_in(&s, lanes_blend(W, s.room, uv, uv + W->words, second));
         }
         fe *const results[] = {pair + item * table->F->words, pair + table->F->words};
@@ -272,7 +272,7 @@ static void points_pass(const kernel_table *table, fe *const *pairs, const point
     /* Velu: 4M for each point of K. */
     for (uint32_t k = slice->rest.from, n; k < slice->rest.to; k += n) {
         n = open_window(&s, k, slice->rest.to);
-        const fe *uv = rest_point(&s, k);
+        const fe *uv = rest_point(&s, table->rest, k);
         fe_mul(W, cross, t + T_V * w, uv);
         fe_mul(W, cross + w, t + T_U * w, uv + w);
         fe_hadamard(W, cross + 2 * w, cross, cross + w);

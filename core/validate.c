@@ -2,24 +2,15 @@
 
 #include "curve.h"
 
-/* On a sound set nearly every point decides. */
-enum { MAX_POINTS = 1024, MAX_DEPTH = 10 };
+/* On a sound set most points decide. */
+enum { MAX_POINTS = 1024 };
 
 typedef struct order_search {
-    const field *F;
+    const group_order *factors;
     const curve *E;
-    const multiplier *const *factors;
     limb order[MAX_LIMBS]; /* a divisor of the point's order */
     bool killed;           /* p + 1 is known to kill the point */
 } order_search;
-
-size_t validate_scratch_words(const field *F) {
-    return (2 * MAX_DEPTH + 12) * arena_round(F->words) + curve_scratch_words(F);
-}
-
-static void multiply(const order_search *s, point *P, size_t from, size_t to, arena scratch) {
-    s->F->xmul(s->F, &P, 1, s->E, s->factors + from, to - from, scratch);
-}
 
 /* Whether order^2 > 16 p. The order divides p + 1, so its square fits twice as many limbs. */
 static bool beyond_hasse(const modulus *mod, const limb *order) {
@@ -33,33 +24,60 @@ static bool beyond_hasse(const modulus *mod, const limb *order) {
     return limbs_less(bound, square, 2 * n) != 0;
 }
 
-/* P has been multiplied by all of p + 1 but the degrees in [from, to). Looks for each of them in
- * its order, largest first, and stops at a proof. Destroys P. */
+static curve_verdict note_factor(order_search *s, const limb *factor) {
+    const modulus *mod = &s->factors->F->mod;
+    limb product[MAX_LIMBS] = {0};
+    for (size_t i = 0; i < mod->limbs; i++)
+        if (factor[i] != 0)
+            limbs_addmul(product + i, s->order, factor[i], mod->limbs - i);
+    memcpy(s->order, product, sizeof product);
+    return beyond_hasse(mod, s->order) ? CURVE_VALID : CURVE_UNDECIDED;
+}
+
+/* P has been multiplied by all of p + 1 but the odd factors in [from, to). Looks for each of them
+ * in its order, last first, and stops at a proof. A prime that is listed several times is found at
+ * every place if the order has its whole power, and else at none. Destroys P. */
 static curve_verdict search(order_search *s, point *P, size_t from, size_t to, arena scratch) {
-    const field *F = s->F;
+    const field *F = s->factors->F;
     if (point_is_infinity(F, P)) {
         s->killed = true;
         return CURVE_UNDECIDED;
     }
     if (to - from == 1) {
         if (!s->killed) {
-            multiply(s, P, from, to, scratch);
+            order_multiply(s->factors, P, s->E, from, to, scratch);
             if (!point_is_infinity(F, P))
                 return CURVE_ORDINARY;
             s->killed = true;
         }
-        limbs_scale(s->order, s->factors[from]->value, F->mod.limbs);
-        return beyond_hasse(&F->mod, s->order) ? CURVE_VALID : CURVE_UNDECIDED;
+        limb *factor = arena_take(&scratch, MAX_LIMBS);
+        order_factor(s->factors, factor, from);
+        return note_factor(s, factor);
     }
     size_t middle = (from + to + 1) / 2;
     point *upper = fe_take(F, &scratch, 2);
     fe_copy(F, upper, P, 2);
-    multiply(s, upper, from, middle, scratch);
+    order_multiply(s->factors, upper, s->E, from, middle, scratch);
     curve_verdict verdict = search(s, upper, middle, to, scratch);
     if (verdict != CURVE_UNDECIDED)
         return verdict;
-    multiply(s, P, middle, to, scratch);
+    order_multiply(s->factors, P, s->E, middle, to, scratch);
     return search(s, P, from, middle, scratch);
+}
+
+/* For a point that p + 1 kills, where the odd factors were not enough. Destroys P. */
+static curve_verdict search_twos(order_search *s, point *P, arena scratch) {
+    static const limb two[MAX_LIMBS] = {2};
+    const field *F = s->factors->F;
+    order_multiply(s->factors, P, s->E, 0, odd_factor_count(s->factors->params), scratch);
+    curve_verdict verdict = CURVE_UNDECIDED;
+    for (unsigned i = 0; i < s->factors->params->two_power && verdict == CURVE_UNDECIDED &&
+                         !point_is_infinity(F, P);
+         i++) {
+        verdict = note_factor(s, two);
+        xdbl_times(F, P, s->E, 1, scratch);
+    }
+    return verdict;
 }
 
 /* Bit 0 says whether A + 2 is a square, and bit 1 whether A - 2 is. 4C is a square here. */
@@ -69,32 +87,35 @@ static unsigned orbit_of(const field *F, const curve *E, arena scratch) {
     return (unsigned)((F->is_square(F, E) & 1) | (F->is_square(F, d) & 2));
 }
 
-static curve_verdict prove_supersingular(const field *F, const parameter_set *params,
-                                         const multiplier *const *factors, const curve *E,
-                                         arena scratch) {
+static curve_verdict prove_supersingular(const group_order *order, const curve *E, arena scratch) {
+    const field *F = order->F;
     point *P = fe_take(F, &scratch, 2);
     limb x[MAX_LIMBS] = {2};
     for (; x[0] < MAX_POINTS && limbs_less(x, F->mod.p, F->mod.limbs); x[0]++) {
-        order_search s = {F, E, factors, {1}, false};
+        order_search s = {order, E, {1}, false};
         point_load(F, P, x);
-        xdbl_times(F, P, E, params->two_power, scratch);
-        multiply(&s, P, params->degrees, params->factor_count, scratch);
-        curve_verdict verdict = search(&s, P, 0, params->degrees, scratch);
+        xdbl_times(F, P, E, order->params->two_power, scratch);
+        curve_verdict verdict = search(&s, P, 0, odd_factor_count(order->params), scratch);
+        if (verdict == CURVE_UNDECIDED) {
+            point_load(F, P, x);
+            verdict = search_twos(&s, P, scratch);
+        }
         if (verdict != CURVE_UNDECIDED)
             return verdict;
     }
     return CURVE_UNDECIDED;
 }
 
-curve_verdict validate_curve_var(const field *F, const parameter_set *params,
-                                 const multiplier *const *factors, const limb *A, arena scratch) {
+curve_verdict validate_curve_var(const group_order *order, const limb *A, arena scratch) {
+    const field *F = order->F;
+    const parameter_set *params = order->params;
     if (!limbs_less(A, F->mod.p, F->mod.limbs))
         return CURVE_NOT_REDUCED;
     curve *E = fe_take(F, &scratch, 2), *start = fe_take(F, &scratch, 2);
     curve_load(F, E, A);
     if (curve_is_singular(F, E, scratch))
         return CURVE_SINGULAR;
-    curve_verdict verdict = prove_supersingular(F, params, factors, E, scratch);
+    curve_verdict verdict = prove_supersingular(order, E, scratch);
     if (verdict != CURVE_VALID)
         return verdict;
 

@@ -2,8 +2,7 @@
 #ifndef ISOMT_VALIDATE_H
 #define ISOMT_VALIDATE_H
 
-#include "field.h"
-#include "params.h"
+#include "group_order.h"
 
 typedef enum curve_verdict {
     CURVE_VALID,
@@ -11,15 +10,12 @@ typedef enum curve_verdict {
     CURVE_SINGULAR,
     CURVE_ORDINARY,
     CURVE_WRONG_ORBIT,
-    CURVE_UNDECIDED, /* the degrees are too few for a proof; never so for a sound set */
+    CURVE_UNDECIDED, /* p is too small for a proof; never so for a sound set */
 } curve_verdict;
 
-size_t validate_scratch_words(const field *F);
-
-/* A has F->mod.limbs limbs, and `factors` are the set's. Draws no randomness, and each verdict is
+/* A has F->mod.limbs limbs. Draws no randomness, and each verdict is
  * a proof: a point that p + 1 does not kill shows an ordinary curve, and a point whose order
  * divides p + 1 and exceeds 4 sqrt(p) shows, by Hasse's bound, a supersingular one. */
-curve_verdict validate_curve_var(const field *F, const parameter_set *params,
-                                 const multiplier *const *factors, const limb *A, arena scratch);
+curve_verdict validate_curve_var(const group_order *order, const limb *A, arena scratch);
 
 #endif

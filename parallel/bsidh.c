@@ -6,7 +6,7 @@
 #include "curve.h"
 #include "walk_run.h"
 
-enum { BASIS_POINTS = 3 };
+enum { BASIS_POINTS = 3, LARGE_DEGREE = 1000 };
 
 /* A side's walk, with or without the other side's basis on board. */
 typedef struct side_walk {
@@ -81,6 +81,7 @@ static const walk_plan *plan_for(bsidh *protocol, unsigned side, bool with_basis
         s->setting.points = 1;
         s->setting.passengers = with_basis ? BASIS_POINTS : 0;
         s->setting.passengers_fix_curve = with_basis;
+        s->setting.last_from = LARGE_DEGREE;
         if (!plan_walk(s, protocol->e, protocol->params, side)) {
             destroy_walk(s);
             return NULL;

@@ -1,33 +1,75 @@
-/* The CSIDH group action, as rounds of walks. Curves are plain coefficients A of MAX_LIMBS limbs.
- */
+/* CSIDH on an engine: validation, and the group action as rounds of walks. Plain values have
+ * MAX_LIMBS limbs. */
 #ifndef ISOMT_CSIDH_H
 #define ISOMT_CSIDH_H
 
 #include "csidh_planner.h"
 #include "probes.h"
 #include "random_source.h"
+#include "two_torsion.h"
 #include "validate.h"
 
-typedef struct csidh csidh;
+enum { CSIDH_PLANNERS = 6 };
+
+typedef struct csidh {
+    engine *e;
+    group_order order;
+    multiplier *factors;
+    csidh_planner *planners[CSIDH_PLANNERS]; /* most recently used first */
+    struct csidh **singles;                  /* for csidh_act_many: one for each worker, or NULL */
+} csidh;
 
 /* `e` is an engine for the set's prime, and outlives the result. NULL if memory runs out. */
 csidh *csidh_create(engine *e, const parameter_set *params);
 void csidh_destroy(csidh *group);
 
+/* It lasts until the next call. NULL if memory runs out. */
+csidh_planner *csidh_planner_for(csidh *group, round_kind kind);
+
+/* The group's one-worker twin for a worker of its team. NULL if memory runs out. */
+csidh *csidh_single(csidh *group, unsigned worker);
+
+/* ---- Public curves. These run on the calling thread. ---- */
+
 engine_status csidh_validate_var(csidh *group, curve_verdict *verdict, const limb *A);
 
+/* For a valid curve, and a reduced root or u. See two_torsion.h and full_order.h. */
+engine_status csidh_check_root_var(csidh *group, root_verdict *verdict, const limb *A,
+                                   const limb *root);
+engine_status csidh_find_root(csidh *group, limb *root, const limb *A);
+engine_status csidh_check_points_var(csidh *group, bool *full, const limb *A, const limb *u);
+engine_status csidh_find_points_var(csidh *group, bool *found, limb *u, const limb *A);
+
+/* ---- The action ---- */
+
 typedef struct csidh_request {
+    /* The exponents are secret and in the key space. Without one they are secret and at most
+     * `bound` in magnitude, or else public. */
     const csidh_keyspace *keyspace;
-    const int32_t *exponents; /* secret, and in the key space */
-    const limb *A;            /* a valid curve */
+    uint32_t bound;
+    bool public_exponents;
+    const int32_t *exponents;
+    const limb *A; /* a valid curve */
+    /* Optional, and checked: its point of order 2, and an input for points of full order. */
+    const limb *root, *u;
+    /* Optional. Receives the result's root if the engine's codomain method carries one. */
+    limb *final_root;
     random_source random;
     /* Optional. Shown all that a round makes public: its plan, and each step's kernel bit. */
     void (*observe)(void *observer, const walk_plan *plan, const bool *found);
     void *observer;
 } csidh_request;
 
+/* The kind of its rounds, and their state before the first. */
+round_kind csidh_begin_rounds(rounds *state, const csidh *group, const csidh_request *request);
+
 /* Writes the curve that the exponents lead to. It stays secret to the taint checkers. */
 engine_status csidh_act(csidh *group, limb *result, const csidh_request *request);
+
+/* Independent actions, each whole on one worker, which also draws from its request's source. The
+ * results are MAX_LIMBS apart. Needs count <= MAX_TASKS. */
+engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *requests,
+                             size_t count);
 
 /* Adds up the rounds of an action in which no kernel fails. */
 engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_keyspace *keyspace);

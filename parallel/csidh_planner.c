@@ -5,40 +5,109 @@
 enum { CACHE_PLANS = 256, CACHE_BYTES = 4 << 20 };
 
 typedef struct cached_plan {
-    uint64_t degrees[MAX_DEGREES / 64]; /* a bit for each that takes a step */
+    uint64_t batches[MAX_DEGREES / 64]; /* a bit for each that takes a step */
     walk_plan *plan;
 } cached_plan;
 
 struct csidh_planner {
+    round_kind kind;
     walk_setting setting;
     strategy_kind strategy;
     const parameter_set *params;
     const multiplier *factors;
-    degree_plan *degrees; /* each is made when first needed */
+    uint32_t batch_count;
+    key_batch *batches;
+    degree_plan *degrees; /* by batch; each is made when first needed */
+    /* By degree, in batches of several. */
+    batch_member *members;
+    multiplier *places;
+    /* Room for a walk's lists. */
     const degree_plan **steps;
     const multiplier **cofactor;
     cached_plan cache[CACHE_PLANS]; /* most recently used first */
     size_t cached, cached_bytes;
 };
 
+static uint32_t first_given(uint32_t option, uint32_t own, uint32_t usual) {
+    return option > 0 ? option : own > 0 ? own : usual;
+}
+
+/* The usual figures are those published for CSIDH-512: SIMBA-3-8 with two signs, else 5-11. */
+round_kind round_kind_of(const engine *e, const csidh_keyspace *keyspace) {
+    round_kind kind = {.style = keyspace->style, .batch_sizes = keyspace->batch_sizes};
+    const bool signs = keyspace->style == STYLE_OAYT || keyspace->style == STYLE_CTIDH;
+    const simba given = e->options.split;
+    if (e->options.use_simba)
+        kind.split = (simba){
+            first_given(given.parts, keyspace->simba_batches, signs ? 3 : 5),
+            first_given(given.merge_after, keyspace->simba_merge_after, signs ? 8 : 11),
+        };
+    return kind;
+}
+
+void round_setting(walk_setting *setting, const engine *e, round_kind kind) {
+    engine_walk_setting(e, setting);
+    setting->points = round_points(kind);
+    setting->clear = kind.public_exponents            ? CLEAR_NOTHING
+                     : kind.style == STYLE_DUMMY_FREE ? CLEAR_OPPOSITE
+                                                      : CLEAR_ALL;
+    setting->passengers = setting->codomain == CODOMAIN_TWO_TORSION;
+}
+
+static void list_batches(csidh_planner *planner) {
+    const csidh_keyspace layout = {.params = planner->params,
+                                   .batch_sizes = planner->kind.batch_sizes};
+    for (key_batch b = first_batch(&layout); b.size > 0; b = next_batch(&layout, b)) {
+        planner->batches[planner->batch_count++] = b;
+        if (b.size == 1)
+            continue;
+        for (size_t i = b.first; i < b.first + b.size; i++)
+            planner->members[i] =
+                (batch_member){uniform_chain_for(planner->params->factors[i]), (uint32_t)i};
+        hide_batch(planner->places + b.first, planner->members + b.first, (uint32_t)b.first,
+                   (uint32_t)b.size, &planner->setting.model);
+    }
+}
+
 csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
-                                    const multiplier *factors, csidh_style style) {
+                                    const multiplier *factors, round_kind kind) {
     csidh_planner *planner = calloc(1, sizeof *planner);
     if (!planner)
         return NULL;
-    engine_walk_setting(e, &planner->setting);
-    planner->setting.points = style == STYLE_MCR ? 1 : 2;
-    planner->setting.clear = style == STYLE_DUMMY_FREE ? CLEAR_OPPOSITE : CLEAR_ALL;
+    const size_t hidden = kind.batch_sizes ? params->degrees : 1;
+    round_setting(&planner->setting, e, kind);
+    planner->kind = kind;
     planner->strategy = e->options.strategy;
     planner->params = params;
     planner->factors = factors;
+    planner->batches = calloc(params->degrees, sizeof *planner->batches);
     planner->degrees = calloc(params->degrees, sizeof *planner->degrees);
+    planner->members = calloc(hidden, sizeof *planner->members);
+    planner->places = calloc(hidden, sizeof *planner->places);
     planner->steps = calloc(params->degrees, sizeof(void *));
     planner->cofactor = calloc(params->factor_count, sizeof(void *));
-    if (planner->degrees && planner->steps && planner->cofactor)
-        return planner;
-    csidh_planner_destroy(planner);
-    return NULL;
+    if (!planner->batches || !planner->degrees || !planner->members || !planner->places ||
+        !planner->steps || !planner->cofactor) {
+        csidh_planner_destroy(planner);
+        return NULL;
+    }
+    list_batches(planner);
+    return planner;
+}
+
+/* The merge round changes no plan. */
+bool csidh_planner_serves(const csidh_planner *planner, round_kind kind) {
+    const round_kind *own = &planner->kind;
+    return own->style == kind.style && own->public_exponents == kind.public_exponents &&
+           own->batch_sizes == kind.batch_sizes && own->split.parts == kind.split.parts;
+}
+
+key_batch csidh_batch_of(const csidh_planner *planner, const degree_plan *step) {
+    return planner->batches[step - planner->degrees];
+}
+
+const batch_member *csidh_members_of(const csidh_planner *planner, key_batch batch) {
+    return planner->members + batch.first;
 }
 
 static void evict_oldest(csidh_planner *planner) {
@@ -52,45 +121,63 @@ void csidh_planner_destroy(csidh_planner *planner) {
         return;
     while (planner->cached > 0)
         evict_oldest(planner);
-    for (size_t i = 0; planner->degrees && i < planner->params->degrees; i++)
+    for (size_t i = 0; i < planner->batch_count; i++)
         degree_plan_free(&planner->degrees[i]);
+    free(planner->batches);
     free(planner->degrees);
+    free(planner->members);
+    free(planner->places);
     free(planner->steps);
     free(planner->cofactor);
     free(planner);
 }
 
-static walk_plan *make_plan(csidh_planner *planner, const uint32_t *left) {
+/* The first place of a batch that steps is its degree. All else goes to the cofactor. */
+static bool add_batch(walk_spec *spec, csidh_planner *planner, key_batch b, bool steps) {
+    const multiplier *places = (steps && b.size > 1 ? planner->places : planner->factors) + b.first;
+    for (size_t j = steps; j < b.size; j++)
+        planner->cofactor[spec->cofactor_count++] = &places[j];
+    if (!steps)
+        return true;
+    degree_plan *degree = &planner->degrees[b.index];
+    planner->steps[spec->step_count++] = degree;
+    if (degree->pieces || degree_plan_init(degree, &planner->setting, places))
+        return true;
+    degree_plan_free(degree);
+    return false;
+}
+
+static walk_plan *make_plan(csidh_planner *planner, const bool *stepping) {
+    const bool searched = planner->strategy != STRATEGY_MULTIPLICATIVE;
+    const bool simba_order = !searched && planner->kind.split.parts > 0;
     walk_spec spec = {&planner->setting, planner->strategy, .steps = planner->steps,
-                      .cofactor = planner->cofactor};
-    for (size_t i = 0; i < planner->params->factor_count; i++) {
-        if (i >= planner->params->degrees || left[i] == 0) {
-            planner->cofactor[spec.cofactor_count++] = &planner->factors[i];
-            continue;
-        }
-        degree_plan *degree = &planner->degrees[i];
-        if (!degree->pieces && !degree_plan_init(degree, &planner->setting, &planner->factors[i])) {
-            degree_plan_free(degree);
+                      .cofactor = planner->cofactor,
+                      .any_order = searched && planner->setting.workers == 1};
+    for (uint32_t position = 0; position < planner->batch_count; position++) {
+        const uint32_t i = simba_order
+                               ? simba_batch_at(planner->kind.split, planner->batch_count, position)
+                               : position;
+        if (!add_batch(&spec, planner, planner->batches[i], stepping[i]))
             return NULL;
-        }
-        planner->steps[spec.step_count++] = degree;
     }
+    for (size_t i = planner->params->degrees; i < planner->params->factor_count; i++)
+        planner->cofactor[spec.cofactor_count++] = &planner->factors[i];
     return walk_plan_create(&spec);
 }
 
-const walk_plan *csidh_plan_round(csidh_planner *planner, const uint32_t *left) {
+const walk_plan *csidh_plan_round(csidh_planner *planner, const bool *stepping) {
     cached_plan wanted = {0};
-    for (size_t i = 0; i < planner->params->degrees; i++)
-        wanted.degrees[i / 64] |= (uint64_t)(left[i] > 0) << (i % 64);
+    for (size_t i = 0; i < planner->batch_count; i++)
+        wanted.batches[i / 64] |= (uint64_t)stepping[i] << (i % 64);
     size_t at = 0;
     while (at < planner->cached &&
-           memcmp(planner->cache[at].degrees, wanted.degrees, sizeof wanted.degrees) != 0)
+           memcmp(planner->cache[at].batches, wanted.batches, sizeof wanted.batches) != 0)
         at++;
 
     if (at < planner->cached) {
         wanted.plan = planner->cache[at].plan;
     } else {
-        wanted.plan = make_plan(planner, left);
+        wanted.plan = make_plan(planner, stepping);
         if (!wanted.plan)
             return NULL;
         planner->cached_bytes += wanted.plan->memory_size;

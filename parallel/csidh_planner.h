@@ -1,21 +1,48 @@
-/* The plans of one style's rounds. A round depends only on which degrees have steps left; those
- * sets are exponentially many, so the most recently used plans are kept, within a bound. */
+/* The plans of one kind of round. A round depends only on which batches take a step; those sets are
+ * exponentially many, so the most recently used plans are kept, within a bound. */
 #ifndef ISOMT_CSIDH_PLANNER_H
 #define ISOMT_CSIDH_PLANNER_H
 
 #include "engine.h"
-#include "params.h"
+#include "hidden_batch.h"
+#include "keyspace.h"
 #include "walk_plan.h"
+
+/* All that plans depend on, besides the engine and the set. */
+typedef struct round_kind {
+    csidh_style style;
+    bool public_exponents;       /* then there is one point and no dummy, whatever the style */
+    const uint16_t *batch_sizes; /* as in a key space */
+    simba split;
+} round_kind;
+
+/* For a key space's bounds, with the engine's SIMBA if it has one. */
+round_kind round_kind_of(const engine *e, const csidh_keyspace *keyspace);
+
+static inline uint32_t round_points(round_kind kind) {
+    return kind.public_exponents || kind.style == STYLE_MCR ? 1 : 2;
+}
+
+/* The setting of such rounds' walks. */
+void round_setting(walk_setting *setting, const engine *e, round_kind kind);
 
 typedef struct csidh_planner csidh_planner;
 
 /* `factors` are the set's, and outlive the planner. NULL if memory runs out. */
 csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
-                                    const multiplier *factors, csidh_style style);
+                                    const multiplier *factors, round_kind kind);
 void csidh_planner_destroy(csidh_planner *planner);
 
-/* The plan that takes one step, in ascending order, for each degree with left[i] > 0; there must be
- * one. It is valid until the next call. NULL if memory runs out. */
-const walk_plan *csidh_plan_round(csidh_planner *planner, const uint32_t *left);
+bool csidh_planner_serves(const csidh_planner *planner, round_kind kind);
+
+/* The plan that takes one step for each batch that is flagged; there must be one. It is valid until
+ * the next call. NULL if memory runs out. */
+const walk_plan *csidh_plan_round(csidh_planner *planner, const bool *stepping);
+
+/* The batch of a step of one of its plans. */
+key_batch csidh_batch_of(const csidh_planner *planner, const degree_plan *step);
+
+/* The members of a batch of several degrees. */
+const batch_member *csidh_members_of(const csidh_planner *planner, key_batch batch);
 
 #endif

@@ -108,6 +108,10 @@ void engine_run(engine *e, team_director *direct, void *operation) {
 }
 
 void engine_walk_setting(const engine *e, walk_setting *setting) {
-    *setting = (walk_setting){.formula = e->options.formula, .workers = e->options.workers};
+    *setting = (walk_setting){
+        .formula = e->options.formula,
+        .codomain = e->options.codomain,
+        .workers = e->options.workers,
+    };
     cost_model_init(&setting->model, e->costs);
 }

@@ -6,6 +6,7 @@
 #include "field_counting.h"
 #include "field_lanes.h"
 #include "field_quadratic.h"
+#include "rounds.h"
 #include "team.h"
 
 /* The first three are the public ones, slowest first. */
@@ -29,6 +30,9 @@ typedef struct engine_options {
     strategy_kind strategy;
     unsigned workers;
     field_tally *tally; /* if set, one worker counts into it and plans for the fewest products */
+    codomain_method codomain;
+    bool use_simba;
+    simba split; /* a 0 in it is the key space's own figure */
 } engine_options;
 
 typedef struct engine {
@@ -71,7 +75,7 @@ bool engine_scratch(engine *e, arena *scratch, size_t words);
 /* Runs an operation on the team, then wipes the working memory. */
 void engine_run(engine *e, team_director *direct, void *operation);
 
-/* Sets up all that walks need but their own `points`, `clear` and `passengers`. */
+/* Sets up all that walks need but what is particular to them: `points`, `clear` and so on. */
 void engine_walk_setting(const engine *e, walk_setting *setting);
 
 #endif

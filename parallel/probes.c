@@ -35,7 +35,7 @@ bool probe_kernel(engine *e, field_kernel kernel, size_t repeats) {
     return true;
 }
 
-static walk_phase phase_of(task_kind kind) {
+walk_phase phase_of(task_kind kind) {
     return kind == TASK_KPS ? PHASE_KPS
            : kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG || kind == TASK_RECOVER
                ? PHASE_XISOG

@@ -22,6 +22,8 @@ bool probe_kernel(engine *e, field_kernel kernel, size_t repeats);
 
 typedef enum walk_phase { PHASE_XMUL, PHASE_KPS, PHASE_XISOG, PHASE_XEVAL, PHASES } walk_phase;
 
+walk_phase phase_of(task_kind kind);
+
 typedef struct lane_use {
     double issued; /* products of the wide table; one of the split table counts as half */
     double needed; /* products that the same tasks take on one lane */

@@ -1,13 +1,15 @@
 #include "single_isogeny.h"
 
-#include <stdlib.h>
-
 #include "curve.h"
+#include "single_step.h"
+#include "two_torsion.h"
 #include "walk_run.h"
 
 typedef struct operation {
     isogeny_request *request;
     walk w;
+    bool has_root;
+    limb root[2 * MAX_ELEMENT_WORDS];
     kernel_verdict verdict;
     bool done;
 } operation;
@@ -39,8 +41,11 @@ static void direct(team *workers, void *argument) {
     walk *w = &op->w;
     curve_load(w->F, walk_curve(w, 0), request->A);
     point_load(w->F, walk_point(w, ROOT_SLOT), request->kernel_x);
+    if (op->has_root)
+        fe_copy(w->F, walk_point(w, FIRST_PASSENGER_SLOT), op->root, 2);
+    const uint32_t first = FIRST_PASSENGER_SLOT + op->has_root;
     for (uint32_t i = 0; i < request->point_count; i++)
-        point_load(w->F, walk_point(w, FIRST_PASSENGER_SLOT + i), request->points[i].x);
+        point_load(w->F, walk_point(w, first + i), request->points[i].x);
     w->choices[0] = (step_choice){.real = CT_TRUE};
 
     op->verdict = check_kernel(w);
@@ -49,33 +54,28 @@ static void direct(team *workers, void *argument) {
         return;
     curve_store(w->F, request->A, walk_curve(w, 1), walk_scratch(w, 0));
     for (uint32_t i = 0; i < request->point_count; i++) {
-        const point *image = walk_point(w, FIRST_PASSENGER_SLOT + i);
+        const point *image = walk_point(w, first + i);
         request->points[i].infinite = point_is_infinity(w->F, image) != 0;
         point_store(w->F, request->points[i].x, image, walk_scratch(w, 0));
     }
 }
 
 engine_status single_isogeny_var(engine *e, kernel_verdict *verdict, isogeny_request *request) {
-    walk_setting *setting = malloc(sizeof *setting);
-    if (!setting)
-        return ENGINE_NO_MEMORY;
-    engine_walk_setting(e, setting);
-    setting->points = 1;
-    setting->passengers = request->point_count;
-    multiplier chain;
-    multiplier_init(&chain, request->degree);
-
-    degree_plan degree;
-    const degree_plan *step = &degree;
-    const walk_spec spec = {setting, STRATEGY_MULTIPLICATIVE, .steps = &step, .step_count = 1};
-    walk_plan *plan = degree_plan_init(&degree, setting, &chain) ? walk_plan_create(&spec) : NULL;
     operation op = {.request = request};
-    if (plan && walk_prepare(&op.w, e, plan))
+    step_wishes wishes = {request->degree, e->options.codomain, .points = request->point_count};
+    if (wishes.codomain == CODOMAIN_TWO_TORSION) { /* which this curve may not have */
+        arena scratch;
+        if (!engine_scratch(e, &scratch, curve_scratch_words(e->F)))
+            return ENGINE_NO_MEMORY;
+        curve *E = fe_take(e->F, &scratch, 2);
+        curve_load(e->F, E, request->A);
+        op.has_root = two_torsion_find(e->F, op.root, E, scratch) != 0;
+        wishes.codomain = op.has_root ? CODOMAIN_TWO_TORSION : CODOMAIN_EDWARDS;
+    }
+    single_step *step = single_step_create(e, wishes);
+    if (step && walk_prepare(&op.w, e, step->plan))
         engine_run(e, direct, &op);
     *verdict = op.verdict;
-
-    walk_plan_destroy(plan);
-    degree_plan_free(&degree);
-    free(setting);
+    single_step_destroy(step);
     return op.done ? ENGINE_OK : ENGINE_NO_MEMORY;
 }

@@ -20,8 +20,10 @@ static double isogeny_cost(cost_model *model, const walk_plan *plan, const walk_
     const uint32_t items = span_size(task->range), slices = walk_task_slices(task);
     if (shape_is_four(&shape))
         return cost_four(model, codomain ? 0 : items);
+    if (codomain && degree->method == CODOMAIN_MONTGOMERY)
+        return cost_xisog_montgomery(model, &shape);
     double cost = !joins     ? 0
-                  : codomain ? cost_xisog(model, shape.degree, slices)
+                  : codomain ? cost_xisog(model, &shape, slices)
                              : cost_xeval(model, items, slices);
     if (joins && task->part.count > 0)
         return cost;
@@ -40,7 +42,7 @@ double walk_task_cost(cost_model *model, const walk_plan *plan, const walk_task 
     case TASK_ADDITIONS:
         return cost_ladder_half(model, span_size(task->range));
     case TASK_RECOVER:
-        return cost_curve_from_triple(model);
+        return cost_recovery(model, plan->steps[task->step]);
     default:
         return isogeny_cost(model, plan, task);
     }

@@ -2,6 +2,7 @@
 
 #include "curve.h"
 #include "list.h"
+#include "step_order.h"
 
 enum {
     /* Tasks cannot be interrupted, so a chain that may be overtaken is cut every so many
@@ -131,6 +132,17 @@ static uint32_t add_ladder(builder *b, const node *root, uint32_t side) {
     return additions;
 }
 
+/* 0 if the bounds on its secret factors are too loose for it to be multiplied out. */
+static uint32_t cofactor_bits(const walk_spec *spec) {
+    limb product[MAX_LIMBS];
+    double bits = 0;
+    for (uint32_t i = 0; i < spec->cofactor_count; i++)
+        bits += spec->cofactor[i]->bits;
+    return bits + 1 < MAX_LIMBS * LIMB_BITS
+               ? (uint32_t)multiply_out(product, spec->cofactor, spec->cofactor_count)
+               : 0;
+}
+
 /* The given points times the cofactor. Nothing else can run meanwhile. */
 static node add_root(builder *b) {
     walk_plan *plan = b->plan;
@@ -146,8 +158,7 @@ static node add_root(builder *b) {
     const span cofactor = {n, n + b->spec->cofactor_count};
     if (b->spec->strategy == STRATEGY_PARALLEL && points_go_apart(b->setting) &&
         b->setting->workers >= 2 * points)
-        plan->ladder_bits =
-            (uint32_t)multiply_out(plan->cofactor, b->spec->cofactor, b->spec->cofactor_count);
+        plan->ladder_bits = cofactor_bits(b->spec);
     if (plan->ladder_bits < SHORTEST_LADDER) {
         plan->ladder_bits = 0;
         return add_child(b, &given, given.steps, cofactor, false);
@@ -247,7 +258,8 @@ static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how)
 static void add_pushes(builder *b, uint32_t step) {
     const degree_plan *degree = b->plan->steps[step];
     const uint32_t count = b->stored_count;
-    const uint32_t patient = step + 1 < b->plan->step_count && !degree->recovers ? count - 1 : 0;
+    const uint32_t patient =
+        step + 1 < b->plan->step_count && !recovers_codomain(degree) ? count - 1 : 0;
     const span both = {0, 2};
     if (b->setting->workers == 1) {
         add_push(b, step, (span){0, count}, both, degree->urgent);
@@ -264,7 +276,7 @@ static void add_pushes(builder *b, uint32_t step) {
 
 static void add_recovery(builder *b, uint32_t step) {
     b->curve_task = add_task(b, (walk_task){.kind = TASK_RECOVER, .step = step});
-    for (uint32_t i = 0; i < b->setting->passengers; i++)
+    for (uint32_t i = 0; i < (b->plan->steps[step]->method == CODOMAIN_TRIPLE ? 3U : 1U); i++)
         graph_after(&b->graph, b->stored[i].writer[0]);
 }
 
@@ -285,10 +297,10 @@ static void add_walk(builder *b, const uint32_t *middles) {
         }
         b->step_tasks[step].from = b->graph.task_count;
         add_kps(b, step, &current);
-        if (!b->plan->steps[step]->recovers)
+        if (!recovers_codomain(b->plan->steps[step]))
             add_codomain(b, step);
         add_pushes(b, step);
-        if (b->plan->steps[step]->recovers)
+        if (recovers_codomain(b->plan->steps[step]))
             add_recovery(b, step);
         b->step_tasks[step].to = b->graph.task_count;
     }
@@ -304,22 +316,41 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     *plan = (walk_plan){
         .steps = (const degree_plan **)(plan + 1),
         .step_count = n,
+        .factor_count = factors,
         .slot_count = FIRST_PASSENGER_SLOT,
         .table_count = tables < n ? tables : n,
         .memory_size = size,
     };
     plan->factors = (const multiplier **)(plan->steps + n);
     plan->leaf_slots = (uint32_t *)(plan->factors + factors);
-    for (uint32_t i = 0; i < n; i++)
-        plan->steps[i] = spec->steps[i];
-    for (uint32_t i = 0; i < factors; i++)
-        plan->factors[i] = i < n ? spec->steps[i]->chain : spec->cofactor[i - n];
+    for (uint32_t i = n; i < factors; i++)
+        plan->factors[i] = spec->cofactor[i - n];
     return plan;
+}
+
+/* Finds the tree, and gives the plan its steps in their order. */
+static bool choose_strategy(walk_plan *plan, uint32_t *middles, const walk_spec *spec) {
+    const uint32_t n = spec->step_count;
+    step_cost *costs = calloc(n, sizeof *costs);
+    uint32_t *order = calloc(n, sizeof *order);
+    bool found = costs && order;
+    for (uint32_t i = 0; found && i < n; i++) {
+        order[i] = i;
+        costs[i] = spec->steps[i]->cost;
+    }
+    found = found && strategy_find(middles, spec->strategy, costs, n, spec->setting->workers) &&
+            (!spec->any_order || arrange_steps(order, costs, middles, n));
+    for (uint32_t i = 0; found && i < n; i++) {
+        plan->steps[i] = spec->steps[order[i]];
+        plan->factors[i] = plan->steps[i]->chain;
+    }
+    free(costs);
+    free(order);
+    return found;
 }
 
 walk_plan *walk_plan_create(const walk_spec *spec) {
     const uint32_t n = spec->step_count;
-    step_cost *costs = calloc(n, sizeof *costs);
     uint32_t *middles = calloc(n, sizeof *middles);
     builder b = {
         .spec = spec,
@@ -329,17 +360,14 @@ walk_plan *walk_plan_create(const walk_spec *spec) {
         .curve_task = NO_TASK,
         .step_tasks = calloc(n, sizeof *b.step_tasks),
     };
-    bool planned = costs && middles && b.plan && b.stored && b.step_tasks;
-    for (uint32_t i = 0; planned && i < n; i++)
-        costs[i] = spec->steps[i]->cost;
-    planned = planned && strategy_find(middles, spec->strategy, costs, n, spec->setting->workers);
+    bool planned =
+        middles && b.plan && b.stored && b.step_tasks && choose_strategy(b.plan, middles, spec);
     if (planned) {
         add_walk(&b, middles);
         planned = schedule_init(&b.plan->order, &b.graph);
         b.plan->memory_size += b.plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
                                b.listed * sizeof(uint32_t);
     }
-    free(costs);
     free(middles);
     free(b.stored);
     free(b.step_tasks);

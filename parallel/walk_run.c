@@ -2,7 +2,10 @@
 
 #include "curve.h"
 #include "four_isogeny.h"
+#include "hidden_factors.h"
 #include "isogeny.h"
+#include "montgomery_codomain.h"
+#include "two_torsion.h"
 
 static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
@@ -26,7 +29,6 @@ static void measure_steps(walk *w) {
 
 bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
     *w = (walk){.F = e->F, .plan = plan, .pair_words = arena_round(2 * e->F->words)};
-    w->scalar = plan->cofactor;
     measure_steps(w);
     const size_t n = plan->step_count, slices = plan->most_slices * w->pair_words;
     limb *choices, *found;
@@ -37,6 +39,7 @@ bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
         {&w->curves, (n + 1) * w->pair_words},
         {&w->points, plan->slot_count * w->pair_words},
         {&w->doubles, 2 * w->pair_words * plan->ladder_bits},
+        {&w->cofactor, MAX_LIMBS},
         {&w->point_slices, plan->most_slices > 1 ? plan->slot_count * slices : 0},
         {&choices, n * sizeof(step_choice) / sizeof(limb)},
         {&found, n / sizeof(limb) + 1},
@@ -97,8 +100,8 @@ static void run_chain(const walk *w, const walk_task *task, arena scratch) {
 
     const multiplier *const *factors = w->plan->factors;
     if (task->kind != TASK_XMUL_OPPOSITE) {
-        F->xmul(F, P, task->chain.points, E, factors + task->range.from, span_size(task->range),
-                scratch);
+        xmul_hidden(F, P, task->chain.points, E, factors + task->range.from, span_size(task->range),
+                    w->hidden, scratch);
         return;
     }
     for (uint32_t step = task->range.from; step < task->range.to; step++) {
@@ -109,8 +112,12 @@ static void run_chain(const walk *w, const walk_task *task, arena scratch) {
 }
 
 static kernel_table table_of(const walk *w, uint32_t step) {
-    return kernel_table_at(w->F, &w->plan->steps[step]->shape,
-                           w->tables + w->table_starts[step % w->plan->table_count]);
+    const degree_plan *degree = w->plan->steps[step];
+    kernel_table table = kernel_table_at(w->F, &degree->shape,
+                                         w->tables + w->table_starts[step % w->plan->table_count]);
+    if (multiplier_is_hidden(degree->chain))
+        table.degree = w->hidden[degree->chain->place].value;
+    return table;
 }
 
 /* Tables pass between workers, and on some machines each line takes as long as five products to
@@ -135,8 +142,10 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
     prefetch(walk_curve(w, task->step), w->pair_words, false);
     /* The kernel bit. The leaf comes from a fresh random point on the chosen side, which lacks the
      * degree l with probability 1/l whatever the side and the curve, and in dummy steps too. No
-     * other point is ever tested. */
-    bool found = w->plan->secret_ladder || ct_declassify_mask(~point_is_infinity(w->F, kernel));
+     * other point is ever tested. Where l is secret, the coin makes that chance the same for all.
+     */
+    bool found = w->plan->secret_ladder || ct_declassify_mask(~point_is_infinity(w->F, kernel) &
+                                                              ~w->choices[task->step].withheld);
     if (task->part.index == 0)
         w->found[task->step] = found;
     if (!found || is_four(w, task->step))
@@ -175,21 +184,30 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
     size_t first = (size_t)(step % w->plan->table_count) * w->plan->most_slices;
     fe *pair = w->codomain_slices + (first + task->part.index) * w->pair_words;
     kernel_table table = table_of(w, step);
-    if (task->kind == TASK_CODOMAIN_RESULTANT || task->part.count == 0) {
+    const bool montgomery = w->plan->steps[step]->method == CODOMAIN_MONTGOMERY;
+    if (!montgomery && (task->kind == TASK_CODOMAIN_RESULTANT || task->part.count == 0)) {
         shape_part slice = slice_of(w, task);
         prefetch_table(w, &table, false);
         resultant_codomain(&table, pair, task->range, &slice, scratch);
     }
     if (task->kind == TASK_XISOG) {
-        xisog(F, next, E, table.shape->degree, pair, slices_of(w, task), scratch);
+        if (montgomery)
+            xisog_montgomery(&table, next, E, scratch);
+        else
+            xisog(&table, next, E, pair, slices_of(w, task), scratch);
         fe_select(F, next, w->choices[step].real, next, E, 2);
     }
 }
 
+/* After a dummy or failed step the passengers are unchanged, and give the old curve. */
 static void run_recovery(const walk *w, const walk_task *task, arena scratch) {
     const point *first = walk_point(w, FIRST_PASSENGER_SLOT);
     const point *const triple[] = {first, first + w->pair_words, first + 2 * w->pair_words};
-    curve_from_triple(w->F, walk_curve(w, task->step + 1), triple, scratch);
+    curve *next = walk_curve(w, task->step + 1);
+    if (w->plan->steps[task->step]->method == CODOMAIN_TRIPLE)
+        curve_from_triple(w->F, next, triple, scratch);
+    else
+        curve_from_two_torsion(w->F, next, first, scratch);
 }
 
 static void push_points(const walk *w, const walk_task *task, const uint32_t *slots, size_t count,
@@ -263,5 +281,11 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
 }
 
 bool walk_run(walk *w, team *workers) {
-    return team_execute(workers, &w->plan->order, run_task, w);
+    const walk_plan *plan = w->plan;
+    if (plan->ladder_bits > 0 && !plan->secret_ladder) {
+        multiply_out_hidden(w->cofactor, plan->factors + plan->step_count,
+                            plan->factor_count - plan->step_count, w->hidden);
+        w->scalar = w->cofactor;
+    }
+    return team_execute(workers, &plan->order, run_task, w);
 }

@@ -3,23 +3,20 @@
 #define ISOMT_WALK_RUN_H
 
 #include "engine.h"
+#include "step_choice.h"
 #include "walk_plan.h"
-
-/* What the key decides about a step. */
-typedef struct step_choice {
-    ct_mask on_twist;
-    ct_mask real; /* a dummy step does the same work and keeps the old curve and points */
-} step_choice;
 
 typedef struct walk {
     const field *F;
     const walk_plan *plan;
     step_choice *choices; /* by step */
-    const limb *scalar;   /* of the ladders; the caller sets a secret one */
-    bool *found;          /* by step, once run: whether its kernel was not infinity. Public. */
-    size_t pair_words;    /* between curves, points, and slices of resultants */
+    /* The caller sets these if the plan has them: its hidden factors, and its secret ladder's. */
+    const uniform_chain *hidden;
+    const limb *scalar;
+    bool *found;       /* by step, once run: whether its kernel was not infinity. Public. */
+    size_t pair_words; /* between curves, points, and slices of resultants */
     size_t table_starts[MAX_TABLES + 1], scratch_words;
-    limb *curves, *points, *doubles, *point_slices, *codomain_slices, *tables, *scratch;
+    limb *curves, *points, *doubles, *cofactor, *point_slices, *codomain_slices, *tables, *scratch;
 } walk;
 
 /* Lays a walk out in the engine's memory, whose earlier contents are lost. The caller then sets

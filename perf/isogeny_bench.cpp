@@ -12,7 +12,9 @@ public:
         : F(bench.F), model(new cost_model), E(bench.pair()), codomain(bench.pair()),
           points{bench.pair(), bench.pair()}, pairs{bench.pair(), bench.pair()} {
         cost_model_init(model.get(), bench.owner->costs);
-        shape = choose_shape(model.get(), 1U << method, degree, POINTS, 1);
+        multiplier chain;
+        multiplier_init(&chain, degree);
+        shape = choose_shape(model.get(), 1U << method, &chain, POINTS, 1);
         whole = shape_slice(&shape, 0, 1);
         storage.resize(piece_storage_size(&shape, &whole));
         piece_init(&piece, &shape, &whole, storage.data(),
@@ -27,7 +29,7 @@ public:
             kps(&table, &piece, points[0], E, scratch);
         if (phase == PHASE_XISOG || phase == PHASES) {
             resultant_codomain(&table, pairs[0], {0, 2}, &whole, scratch);
-            xisog(F, codomain, E, shape.degree, pairs[0], {1, 0}, scratch);
+            xisog(&table, codomain, E, pairs[0], {1, 0}, scratch);
         }
         if (phase == PHASE_XEVAL || phase == PHASES) {
             resultant_points(&table, pairs, points, POINTS, &whole, scratch);

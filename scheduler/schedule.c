@@ -83,6 +83,39 @@ bool schedule_init(schedule *plan, const task_graph *graph) {
     return ready;
 }
 
+static bool waits_for(const schedule *plan, uint32_t after, uint32_t before) {
+    const scheduled_task *task = &plan->list[before];
+    for (uint32_t i = 0; i < task->followers; i++)
+        if (plan->followers[task->first_follower + i] == after)
+            return true;
+    return false;
+}
+
+bool schedule_keep(schedule *plan, const bool *kept) {
+    uint32_t *ranks = calloc(plan->count, sizeof *ranks); /* of the new graph's tasks */
+    task_graph graph = {.failed = !ranks};
+    for (uint32_t rank = 0; !graph.failed && rank < plan->count; rank++) {
+        if (!kept[plan->list[rank].task])
+            continue;
+        ranks[graph.task_count] = rank;
+        const uint32_t added = graph_add(&graph, plan->list[rank].cost);
+        for (uint32_t before = 0; !graph.failed && before < added; before++)
+            if (waits_for(plan, rank, ranks[before]))
+                graph_after(&graph, before);
+    }
+    schedule part;
+    const bool planned = ranks && schedule_init(&part, &graph);
+    if (planned) {
+        for (scheduled_task *task = part.list; task < part.list + part.count; task++)
+            task->task = plan->list[ranks[task->task]].task;
+        schedule_free(plan);
+        *plan = part;
+    }
+    graph_free(&graph);
+    free(ranks);
+    return planned;
+}
+
 void schedule_free(schedule *plan) {
     free(plan->list);
     *plan = (schedule){0};

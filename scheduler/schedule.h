@@ -27,6 +27,10 @@ typedef struct schedule {
 bool schedule_init(schedule *plan, const task_graph *graph);
 void schedule_free(schedule *plan);
 
+/* Drops the tasks that are not flagged, by number, and all waits for them; one must stay. Returns
+ * false, having changed nothing, if memory runs out. */
+bool schedule_keep(schedule *plan, const bool *kept);
+
 /* The modelled time of the schedule on `workers` workers, or a negative number if memory runs out.
  * A task starts `handover` later if it needs a result from another worker. */
 double simulate(const schedule *plan, unsigned workers, double handover);

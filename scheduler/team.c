@@ -6,7 +6,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "clock.h"
 
 enum {
     LINE = 64,
@@ -56,12 +57,6 @@ static void note_fork(void) {
 /* At load time, since the host may use OpenMP and fork before it calls us. */
 __attribute__((constructor)) static void watch_for_forks(void) {
     pthread_atfork(NULL, NULL, note_fork);
-}
-
-static int64_t now_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 static void spin_hint(void) {

@@ -245,6 +245,14 @@ INLINE void permute_vectors(fe *r, const fe *a, const fe *b, vec from, size_t co
         ((vec *)r)[j] = v_permute(((const vec *)a)[j], ((const vec *)b)[j], from);
 }
 
+INLINE void permute_vectors_if(fe *r, ct_mask mask, vec from, size_t count) {
+    UNROLL
+    for (size_t j = 0; j < count; j++) {
+        const vec a = ((const vec *)r)[j];
+        ((vec *)r)[j] = a ^ (v_all(mask) & (a ^ v_permute(a, a, from)));
+    }
+}
+
 /* A value that repeats the one before it is there already. */
 INLINE void wide_gather(fe *r, const fe *const *values, size_t count, size_t n) {
     vec t[MAX_ELEMENT_WORDS];

@@ -35,6 +35,9 @@
     static void shuffle_##name(const field *W, fe *r, const fe *a, const fe *b, lane_map from) {   \
         (void)W, permute_vectors(r, a, b, v_from_map(from), n);                                    \
     }                                                                                              \
+    static void shuffle_if_##name(const field *W, fe *r, ct_mask mask, lane_map from) {            \
+        (void)W, permute_vectors_if(r, mask, v_from_map(from), n);                                 \
+    }                                                                                              \
     static void gather_##name(const field *W, fe *r, const fe *const *values, size_t count) {      \
         (void)W, wide_gather(r, values, count, n);                                                 \
     }                                                                                              \
@@ -45,7 +48,7 @@
         field *W = &L->wide;                                                                       \
         W->mul = mul_##name, W->mul_raw = mul_raw_##name, W->sqr = sqr_##name;                     \
         W->add = add_##name, W->sub = sub_##name, W->hadamard = hadamard_##name;                   \
-        W->mix = mix_##name, W->shuffle = shuffle_##name;                                          \
+        W->mix = mix_##name, W->shuffle = shuffle_##name, W->shuffle_if = shuffle_if_##name;       \
         W->gather = gather_##name, W->scatter = scatter_##name;                                    \
         L->short_dot = short_dot_##name;                                                           \
     }
@@ -62,6 +65,9 @@
                                      lane_map from) {                                              \
         (void)S, permute_vectors(r, a, b, split_sources(v_from_map(from)), h);                     \
     }                                                                                              \
+    static void split_shuffle_if_##name(const field *S, fe *r, ct_mask mask, lane_map from) {      \
+        (void)S, permute_vectors_if(r, mask, split_sources(v_from_map(from)), h);                  \
+    }                                                                                              \
     static void split_gather_##name(const field *S, fe *r, const fe *const *values,                \
                                     size_t count) {                                                \
         (void)S, split_gather(r, values, count, h);                                                \
@@ -72,7 +78,7 @@
     }                                                                                              \
     static void use_split_##name(field *S) {                                                       \
         S->mul_raw = split_mul_##name, S->mix = split_mix_##name;                                  \
-        S->shuffle = split_shuffle_##name;                                                         \
+        S->shuffle = split_shuffle_##name, S->shuffle_if = split_shuffle_if_##name;                \
         S->gather = split_gather_##name, S->scatter = split_scatter_##name;                        \
     }
 

@@ -69,6 +69,23 @@ void multiplier_init(multiplier *m, uint32_t prime) {
         m->steps[i] = step_for(s.values, i + 1);
 }
 
+/* Euclid's algorithm undoes the additions, from each pair whose sum is the prime. */
+uniform_chain uniform_chain_for(uint32_t prime) {
+    uniform_chain best = {prime, 64, 0};
+    for (uint32_t last = prime / 2; last >= (prime + 2) / 4 && last > 0; last--) {
+        uniform_chain chain = {prime, 2, 0};
+        uint32_t low = last, high = prime - last;
+        for (; high > 2 && chain.length < best.length; chain.length++) {
+            const uint32_t gap = high - low;
+            chain.turns = chain.turns << 1 | (gap < low);
+            high = gap < low ? low : gap;
+            low = gap < low ? gap : low;
+        }
+        best = chain.length < best.length ? chain : best;
+    }
+    return best;
+}
+
 uint32_t program_wave(const program *steps, uint32_t first, uint32_t width) {
     uint32_t count = 0;
     for (; count < width && first + count < steps->length; count++) {

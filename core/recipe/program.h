@@ -19,13 +19,31 @@ typedef struct program {
 
 enum { MAX_DEGREE = 1 << 20, MAX_CHAIN_STEPS = 40 };
 
-/* A factor, with the differential addition chain that multiplies by it. */
+/* A factor, with the differential addition chain that multiplies by it.
+ *
+ * Or, if `least` is not 0, all that is public about a secret prime: it lies from `least` to
+ * `value`, its chain has at most `length` steps, and it has that `place` in a list of secrets. */
 typedef struct multiplier {
     uint32_t value;
     uint32_t length;
     float bits; /* log2(value) */
     program_step steps[MAX_CHAIN_STEPS];
+    uint32_t least, place;
 } multiplier;
+
+static inline bool multiplier_is_hidden(const multiplier *m) {
+    return m->least != 0;
+}
+
+/* A chain whose steps are all alike, so that it can be secret. One doubling gives the pair (1, 2).
+ * Addition i then replaces the pair's larger member by their sum, or its smaller one if bit i of
+ * `turns` is set. `length` counts the doubling too. */
+typedef struct uniform_chain {
+    uint64_t value, length, turns;
+} uniform_chain;
+
+/* The shortest one for an odd prime below MAX_DEGREE. */
+uniform_chain uniform_chain_for(uint32_t prime);
 
 /* Finds a short chain for 4, or a prime below MAX_DEGREE. For every degree of CSIDH-512 no
  * differential addition chain is shorter, as the tests confirm by exhaustive search. */

@@ -5,7 +5,10 @@
  *     I + J and I - J,  for I = {2b (2i + 1) : i < rows} and J = {2j + 1 : j < b},
  *
  * and the rest K = {2, 4, ...}. J is cut into blocks, each with its own polynomial E_J. Velu's
- * formulas are the case of no rows, with K = {1, 2, ...}. */
+ * formulas are the case of no rows, with K = {1, 2, ...}.
+ *
+ * A shape may hide its degree among several, as CTIDH's Matryoshka isogenies do. Then I and J fit
+ * the least of them, K fits the largest, and the end of K is masked. */
 #ifndef ISOMT_SHAPE_H
 #define ISOMT_SHAPE_H
 
@@ -23,6 +26,7 @@ typedef struct isogeny_shape {
     uint32_t rows, blocks, block_size;
     uint32_t karatsuba_from; /* the shortest polynomials that are split; at least 2 */
     uint32_t lanes;          /* of the wide table */
+    uint32_t least;          /* if not 0, the true degree is a secret from this to `degree` */
 } isogeny_shape;
 
 typedef struct span {
@@ -52,6 +56,12 @@ static inline uint32_t shape_rest(const isogeny_shape *shape) {
     return shape_is_four(shape)
                ? 0
                : shape->degree / 2 - 2 * shape->rows * shape->blocks * shape->block_size;
+}
+
+/* The bits of the degree that are secret. */
+static inline uint32_t shape_secret_bits(const isogeny_shape *shape) {
+    return shape->least == 0 ? 0
+                             : (UINT32_MAX >> __builtin_clz(shape->least ^ shape->degree)) & ~1U;
 }
 
 /* How many of `count` waiting points share the lanes of the next pass; a power of two, which

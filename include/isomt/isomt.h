@@ -37,6 +37,8 @@ typedef enum isomt_status {
     ISOMT_ERROR_CPU_UNUSABLE = 15,
     ISOMT_ERROR_OTHER_FAMILY = 16,
     ISOMT_ERROR_BAD_PARAMS = 17,
+    ISOMT_ERROR_NOT_ON_SURFACE = 18,
+    ISOMT_ERROR_TOO_MANY_BITS = 19,
 
     ISOMT_ERROR_LENGTH = 20,
     ISOMT_ERROR_KEY_MISSING = 21,
@@ -56,10 +58,14 @@ typedef enum isomt_status {
     ISOMT_ERROR_START_CURVE = 34,
     ISOMT_ERROR_UNDECIDED = 35,
     ISOMT_ERROR_EMPTY_CURVE = 36,
+    ISOMT_ERROR_NOT_A_ROOT = 37,
+    ISOMT_ERROR_OTHER_ROOT = 38,
+    ISOMT_ERROR_POINTS_ORDER = 39,
 
     ISOMT_ERROR_DEGREE = 40,
     ISOMT_ERROR_KERNEL_ORDER = 41,
     ISOMT_ERROR_KERNEL_ORIGIN = 42,
+    ISOMT_ERROR_EXPONENT_RANGE = 43,
 
     ISOMT_ERROR_BASIS_ZERO = 50,
     ISOMT_ERROR_BASIS_REPEATED = 51,
@@ -116,7 +122,8 @@ const char *isomt_keyspace_name(const isomt_keyspace *keyspace);
 double isomt_keyspace_bits(const isomt_keyspace *keyspace); /* log2 of the number of keys */
 
 /* For a bound m, "mcr" allows 0 <= e <= m, "oayt" allows -m <= e <= m, and "dummy-free" allows
- * those of the latter with e = m mod 2. */
+ * those of the latter with e = m mod 2. In "ctidh" a batch of degrees shares a bound on the sum of
+ * their |e|. */
 const char *isomt_keyspace_style(const isomt_keyspace *keyspace);
 int32_t isomt_keyspace_bound(const isomt_keyspace *keyspace, size_t index); /* 0 past the last */
 
@@ -148,8 +155,19 @@ typedef enum isomt_strategy {
     ISOMT_STRATEGY_AUTO = 0,    /* optimal on one thread, and parallel on more */
     ISOMT_STRATEGY_OPTIMAL = 1, /* the tree with the least work */
     ISOMT_STRATEGY_PARALLEL = 2,
-    ISOMT_STRATEGY_MULTIPLICATIVE = 3
+    ISOMT_STRATEGY_MULTIPLICATIVE = 3,
+    /* CSIDH's rounds take turns among batches of degrees, each by one of those trees. B-SIDH has a
+     * single round, and takes just the tree. */
+    ISOMT_STRATEGY_SIMBA = 4, /* multiplicative */
+    ISOMT_STRATEGY_SIMBA_OPTIMAL = 5
 } isomt_strategy;
+
+typedef enum isomt_codomain {
+    ISOMT_CODOMAIN_AUTO = 0,       /* Edwards, or in B-SIDH from a pushed basis where cheaper */
+    ISOMT_CODOMAIN_EDWARDS = 1,    /* through the twisted Edwards model */
+    ISOMT_CODOMAIN_MONTGOMERY = 2, /* by sums over the kernel; overrides the formula with TVELU */
+    ISOMT_CODOMAIN_TWO_TORSION = 3 /* from a pushed point of order 2; for a set on the surface */
+} isomt_codomain;
 
 typedef enum isomt_pinning {
     ISOMT_PIN_NONE = 0,
@@ -162,6 +180,12 @@ enum { ISOMT_THREADS_AUTO = 0, ISOMT_MAX_THREADS = 256 };
 isomt_status isomt_context_set_backend(isomt_context *context, isomt_backend backend);
 isomt_status isomt_context_set_formula(isomt_context *context, isomt_formula formula);
 isomt_status isomt_context_set_strategy(isomt_context *context, isomt_strategy strategy);
+isomt_status isomt_context_set_codomain(isomt_context *context, isomt_codomain codomain);
+
+/* For the SIMBA strategies: how many batches, and after how many rounds of each they merge. A 0
+ * takes the figure that the key space was made for, or else that published for its style. */
+isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
+                                     uint32_t merge_after);
 
 /* ISOMT_THREADS_AUTO takes as many physical cores as help, within the caller's affinity mask and
  * the CPU quota. OpenMP may grant fewer, and a forked child runs on one. */
@@ -186,6 +210,7 @@ isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed,
 
 /* What the next call will use; never AUTO. */
 isomt_backend isomt_context_backend(const isomt_context *context);
+isomt_formula isomt_context_formula(const isomt_context *context);
 isomt_strategy isomt_context_strategy(const isomt_context *context);
 unsigned isomt_context_threads(const isomt_context *context);
 
@@ -234,6 +259,26 @@ isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *result,
                                 const isomt_keyspace *keyspace, const int32_t *exponents,
                                 size_t count, const isomt_curve *curve);
 
+enum { ISOMT_MAX_EXPONENT = 100000, ISOMT_MAX_ACTIONS = 1 << 20 };
+
+/* The same for exponents from -bound to bound, where bound <= ISOMT_MAX_EXPONENT. */
+isomt_status isomt_csidh_action_bounded(isomt_context *context, isomt_curve *result, uint32_t bound,
+                                        const int32_t *exponents, size_t count,
+                                        const isomt_curve *curve);
+
+/* NOT CONSTANT TIME: for public exponents, of magnitude up to ISOMT_MAX_EXPONENT. */
+isomt_status isomt_csidh_action_vartime(isomt_context *context, isomt_curve *result,
+                                        const int32_t *exponents, size_t count,
+                                        const isomt_curve *curve);
+
+/* Up to ISOMT_MAX_ACTIONS independent actions, each whole on one thread, which scales better than
+ * splitting one. Action i takes curves[i] to results[i] by the `count` exponents from i * count on.
+ * If one fails, every result is emptied. */
+isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const *results,
+                                     const isomt_keyspace *keyspace, const int32_t *exponents,
+                                     size_t count, const isomt_curve *const *curves,
+                                     size_t actions);
+
 /* ---- One isogeny, of public inputs ---- */
 
 enum { ISOMT_DEGREE_LIMIT = 1 << 20, ISOMT_MAX_PUSHED = 1024 };
@@ -251,6 +296,7 @@ isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *i
 /* ---- Key lines ----
  *
  *     CSIDH     SET:secret:KEYSPACE:HEX    SET:public:HEX
+ *               SET:public-2t:HEX          SET:public-u:HEX
  *     B-SIDH    SET:secret:SIDE:HEX        SET:public:SIDE:HEX
  *     B-SIKE    SET:kem-secret:HEX         SET:kem-public:HEX      SET:kem-ciphertext:HEX
  *
@@ -265,7 +311,9 @@ typedef enum isomt_key_kind {
     ISOMT_KEY_PUBLIC = 2,
     ISOMT_KEY_KEM_SECRET = 3,
     ISOMT_KEY_KEM_PUBLIC = 4,
-    ISOMT_KEY_KEM_CIPHERTEXT = 5
+    ISOMT_KEY_KEM_CIPHERTEXT = 5,
+    ISOMT_KEY_PUBLIC_2T = 6,
+    ISOMT_KEY_PUBLIC_U = 7
 } isomt_key_kind;
 
 /* As a line spells it; NULL if there is no such kind. */
@@ -293,6 +341,41 @@ isomt_status isomt_key_write(char *line, size_t capacity, const isomt_key_label 
 
 /* Writes 2 * size lower-case digits and a terminating zero, in constant time. */
 void isomt_hex(char *digits, const uint8_t *bytes, size_t size);
+
+/* ---- CSIDH's longer public keys ----
+ *
+ * Both are A and one more element, and give the same shared key as A alone. `kind` is one of these
+ * or ISOMT_KEY_PUBLIC.
+ *
+ * ISOMT_KEY_PUBLIC_2T, on the surface, adds the root r of x^2 + A x + 1 for which 2r + A is a
+ * square. It saves the two-torsion codomain a square root.
+ *
+ * ISOMT_KEY_PUBLIC_U adds a u for which x = A/(u^2 - 1) and -x - A, or u and -u if A = 0, have
+ * every degree in their order, once the cofactor is cleared. An action's first round then uses
+ * those points and fails no step. If no bound exceeds 1, it draws no randomness and takes a fixed
+ * time. */
+
+isomt_status isomt_csidh_public_key_as(isomt_context *context, isomt_key_kind kind, uint8_t *key,
+                                       size_t key_size, const isomt_keyspace *keyspace,
+                                       const uint8_t *secret, size_t secret_size);
+
+/* Makes the curve public: the search for the least u takes a time that depends on it. */
+isomt_status isomt_csidh_encode_as(isomt_context *context, isomt_key_kind kind, uint8_t *key,
+                                   size_t key_size, const isomt_curve *curve);
+
+/* Checks the whole key. `curve` receives it, with its extra element, and may be NULL. */
+isomt_status isomt_csidh_validate_as(isomt_context *context, isomt_curve *curve,
+                                     isomt_key_kind kind, const uint8_t *key, size_t key_size);
+
+/* As isomt_csidh_derive and isomt_csidh_derive_raw, for a public curve that is validated already.
+ */
+isomt_status isomt_csidh_derive_from(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                     const isomt_keyspace *keyspace, const uint8_t *secret,
+                                     size_t secret_size, const isomt_curve *peer);
+isomt_status isomt_csidh_derive_raw_from(isomt_context *context, uint8_t *shared,
+                                         size_t shared_size, const isomt_keyspace *keyspace,
+                                         const uint8_t *secret, size_t secret_size,
+                                         const isomt_curve *peer);
 
 /* ---- Measurements. These structures never change; new figures get new functions. ---- */
 

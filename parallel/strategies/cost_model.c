@@ -38,7 +38,7 @@ static double fill(cost_model *model, const isogeny_shape *shape, const shape_pa
     const kernel_costs *k = &model->kernels;
     const uint32_t g = shape->block_size, rows = span_size(part->rows);
     const double gather = 2 * k->move + 2 * k->add;
-    double cost = ceil_div(span_size(part->rest), k->lanes) * gather;
+    double cost = ceil_div(span_size(part->rest), k->lanes) * gather * (shape->least ? 2 : 1);
     if (span_size(part->blocks) > 0)
         cost += k->add + ceil_div(span_size(part->blocks), k->lanes) * g *
                              (gather + 6 * k->mul + 5 * k->add);
@@ -128,9 +128,10 @@ double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint
     return cost;
 }
 
-double cost_xisog(const cost_model *model, uint32_t degree, uint32_t slices) {
+double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices) {
     const kernel_costs *k = &model->kernels;
-    const uint32_t bits = floor_log2(degree), ones = (uint32_t)__builtin_popcount(degree);
+    const uint32_t bits = floor_log2(shape->degree);
+    const uint32_t ones = (uint32_t)__builtin_popcount(shape->degree | shape_secret_bits(shape));
     double power = (bits < 3 ? 3 : bits) * k->sqr + ones * k->mul;
     return 2 * k->add + ceil_div(2, k->lanes) * (power + (slices - 1) * k->mul + k->move);
 }
@@ -146,6 +147,18 @@ double cost_four(const cost_model *model, uint32_t points) {
         return 4 * k->sqr;
     return k->sqr + 3 * k->add +
            ceil_div(points, k->lanes) * (6 * k->mul + 2 * k->sqr + 6 * k->add + 2 * k->move);
+}
+
+double cost_xisog_montgomery(const cost_model *model, const isogeny_shape *shape) {
+    const kernel_costs *k = &model->kernels;
+    const uint32_t points = shape_rest(shape), elements = ceil_div(points, k->lanes);
+    const uint32_t folds = floor_log2(2 * (points < k->lanes ? points : k->lanes) - 1);
+    return elements * 4 * k->add + (elements - 1 + folds) * (6 * k->mul + 2 * k->add) + 8 * k->mul +
+           k->sqr + 11 * k->add + 12 * k->move;
+}
+
+double cost_curve_from_two_torsion(const cost_model *model) {
+    return 2 * model->kernels.sqr + 3 * model->kernels.add;
 }
 
 double cost_curve_from_triple(const cost_model *model) {

@@ -23,12 +23,15 @@ double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint
                              const shape_part *slice);
 
 /* What follows the resultants. */
-double cost_xisog(const cost_model *model, uint32_t degree, uint32_t slices);
+double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices);
 double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices);
 
 /* The codomain of degree 4 if `points` is 0, and else their images. */
 double cost_four(const cost_model *model, uint32_t points);
 
+/* The other ways to the codomain. */
+double cost_xisog_montgomery(const cost_model *model, const isogeny_shape *shape);
 double cost_curve_from_triple(const cost_model *model);
+double cost_curve_from_two_torsion(const cost_model *model);
 
 #endif

@@ -6,7 +6,7 @@
 typedef struct shape_search {
     cost_model *model;
     unsigned methods;
-    uint32_t pushed;
+    uint32_t pushed, smallest; /* I and J must fit the smallest degree that the shape serves */
     isogeny_shape best;
     double least;
 } shape_search;
@@ -18,7 +18,7 @@ static void consider(shape_search *s, resultant_method method, uint32_t blocks, 
     shape.method = method;
     shape.blocks = blocks;
     shape.block_size = size;
-    shape.rows = blocks > 0 ? shape.degree / (4 * blocks * size) : 0;
+    shape.rows = blocks > 0 ? s->smallest / (4 * blocks * size) : 0;
     const shape_part whole = {{0, shape.rows}, {0, blocks}, {0, shape_rest(&shape)}};
     double cost = estimate_kps(s->model, &shape) +
                   cost_resultant_codomain(s->model, &shape, 2, &whole) +
@@ -35,16 +35,21 @@ unsigned methods_of(isogeny_formula formula) {
                                           : ~0U;
 }
 
-isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed,
-                           uint32_t slices) {
+isogeny_shape choose_shape(cost_model *model, unsigned methods, const multiplier *prime,
+                           uint32_t pushed, uint32_t slices) {
     /* Below this degree trees never beat matrices, and searching them would slow every start. */
     enum { LARGEST_MATRIX_BLOCK = 32, TREES_MAY_WIN = 500 };
     const uint32_t lanes = model->kernels.lanes;
+    const uint32_t degree = multiplier_is_hidden(prime) ? prime->least : prime->value;
     shape_search s = {
         .model = model,
         .methods = methods,
         .pushed = pushed,
-        .best = {.degree = degree, .karatsuba_from = model->karatsuba_from, .lanes = lanes},
+        .smallest = degree,
+        .best = {.degree = prime->value,
+                 .karatsuba_from = model->karatsuba_from,
+                 .lanes = lanes,
+                 .least = prime->least},
         .least = INFINITY,
     };
     consider(&s, RESULTANT_NONE, 0, 0);
@@ -166,6 +171,10 @@ static effort resultant_effort(const degree_plan *plan, walk_setting *setting, u
         add_task(&e, setting, cost_four(model, points));
         return joined(e, setting, how.slices * copies, 0);
     }
+    if (points == 0 && plan->method == CODOMAIN_MONTGOMERY) {
+        add_task(&e, setting, cost_xisog_montgomery(model, &plan->shape));
+        return e;
+    }
     for (uint32_t i = 0; i < how.slices * copies; i++) {
         shape_part slice = shape_slice(&plan->shape, i / copies, how.slices);
         add_task(&e, setting,
@@ -174,7 +183,7 @@ static effort resultant_effort(const degree_plan *plan, walk_setting *setting, u
     }
     return joined(e, setting, how.slices * copies,
                   points > 0 ? cost_xeval(model, points, how.slices)
-                             : cost_xisog(model, plan->shape.degree, how.slices));
+                             : cost_xisog(model, &plan->shape, how.slices));
 }
 
 static cut choose_cut(const degree_plan *plan, walk_setting *setting, uint32_t points,
@@ -209,11 +218,16 @@ static effort xmul_effort(const degree_plan *plan, const walk_setting *setting, 
     };
 }
 
+double cost_recovery(const cost_model *model, const degree_plan *plan) {
+    return (plan->method == CODOMAIN_TRIPLE ? cost_curve_from_triple
+                                            : cost_curve_from_two_torsion)(model);
+}
+
 static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
     effort codomain = resultant_effort(plan, setting, 0, plan->codomain);
-    if (plan->recovers) {
+    if (recovers_codomain(plan)) {
         codomain = push_effort(plan, setting, setting->passengers, plan->urgent);
-        codomain.span += (float)cost_curve_from_triple(&setting->model);
+        codomain.span += (float)cost_recovery(&setting->model, plan);
     }
     plan->cost.own = (effort){kps.work + codomain.work, kps.span};
     for (int kind = 0; kind < NODE_KINDS; kind++) {
@@ -249,19 +263,23 @@ static bool recovery_pays(walk_setting *setting, float codomain) {
            cost_curve_from_triple(&setting->model) + k->task + wait < codomain;
 }
 
-bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
-    /* Good strategies keep about two nodes stored. Lanes must suit a pass of one node, or with
-     * several workers, of the one point that the next step waits for. B-SIDH's large degrees
-     * come last, when few nodes are left. */
-    const uint32_t stored = setting->clear == CLEAR_NOTHING && chain->value > 1000 ? 0
+/* Good strategies keep about two nodes stored. Lanes must suit a pass of one node, or with several
+ * workers, of the one point that the next step waits for. */
+static uint32_t points_pushed(const walk_setting *setting, uint32_t degree) {
+    const uint32_t stored = setting->last_from > 0 && degree >= setting->last_from ? 0
                             : setting->model.kernels.lanes == 1 ? 2 * setting->points
                             : setting->workers == 1             ? setting->points
                                                                 : 1;
-    const uint32_t pushed = stored + setting->passengers;
+    return setting->pushed > 0 ? setting->pushed : stored + setting->passengers;
+}
+
+bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
     *plan = (degree_plan){
         .chain = chain,
-        .shape = choose_shape(&setting->model, methods_of(setting->formula), chain->value, pushed,
-                              easy_slices(setting, chain->value)),
+        .shape =
+            choose_shape(&setting->model, methods_of(setting->formula), chain,
+                         points_pushed(setting, chain->value), easy_slices(setting, chain->value)),
+        .method = setting->codomain == CODOMAIN_AUTO ? CODOMAIN_EDWARDS : setting->codomain,
     };
     effort kps;
     if (!plan_kps(plan, &kps, setting))
@@ -272,10 +290,13 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
     const float codomain = resultant_effort(plan, setting, 0, whole).work;
     const float node = push_effort(plan, setting, setting->points, whole).work;
     const float siblings = node - resultant_effort(plan, setting, in_task, whole).work;
-    plan->recovers = recovery_pays(setting, codomain);
-    /* A last step has no stored node beside its codomain. */
-    plan->codomain = choose_cut(plan, setting, 0, setting->clear == CLEAR_NOTHING ? 0 : node);
-    plan->urgent = choose_cut(plan, setting, in_task, (plan->recovers ? 0 : codomain) + siblings);
+    if (setting->codomain == CODOMAIN_AUTO && recovery_pays(setting, codomain))
+        plan->method = CODOMAIN_TRIPLE;
+    plan->codomain = plan->method == CODOMAIN_MONTGOMERY
+                         ? whole
+                         : choose_cut(plan, setting, 0, setting->last_from > 0 ? 0 : node);
+    plan->urgent =
+        choose_cut(plan, setting, in_task, (recovers_codomain(plan) ? 0 : codomain) + siblings);
     plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + node + siblings);
     price_step(plan, setting, kps);
     return true;

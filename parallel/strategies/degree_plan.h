@@ -11,6 +11,15 @@ typedef enum isogeny_formula {
     FORMULA_SQRT_VELU, /* with remainder trees, wherever the degree allows: from 5 */
 } isogeny_formula;
 
+typedef enum codomain_method {
+    CODOMAIN_AUTO, /* Edwards's, or the triple's where there is one and that is cheaper */
+    CODOMAIN_EDWARDS,
+    CODOMAIN_MONTGOMERY, /* needs Velu's formulas */
+    /* These take it from the images of passengers, and have no xISOG. */
+    CODOMAIN_TWO_TORSION, /* the first is a point of order 2 */
+    CODOMAIN_TRIPLE,
+} codomain_method;
+
 /* What a stored node is multiplied by, so that it loses a step's degree whatever the step does. */
 typedef enum clearing {
     CLEAR_NOTHING,  /* every step is real, and kills the degree */
@@ -21,11 +30,14 @@ typedef enum clearing {
 typedef struct walk_setting {
     cost_model model;
     isogeny_formula formula;
+    codomain_method codomain;
     unsigned workers;
     unsigned points; /* in an inner node: 1, or 2 for the curve and its twist */
     clearing clear;
     unsigned passengers;       /* points that are pushed through every step */
     bool passengers_fix_curve; /* they are three: P, Q and P - Q */
+    uint32_t last_from; /* if not 0, the degrees from here on come when no node is left stored */
+    unsigned pushed;    /* if not 0, shapes are chosen for so many points, and not for a guess */
 } walk_setting;
 
 /* A pair of resultants as one task, or as `slices` tasks and one that joins them. */
@@ -40,10 +52,17 @@ typedef struct degree_plan {
     uint32_t piece_count;
     kernel_piece *pieces;
     cut codomain;
-    bool recovers;       /* the codomain comes from the passengers' images, and there is no xISOG */
-    cut urgent, patient; /* for the node that the next step needs, and for the others */
+    codomain_method method; /* never AUTO */
+    cut urgent, patient;    /* for the node that the next step needs, and for the others */
     step_cost cost;
 } degree_plan;
+
+static inline bool recovers_codomain(const degree_plan *plan) {
+    return plan->method >= CODOMAIN_TWO_TORSION;
+}
+
+/* What that costs, once the passengers are there. */
+double cost_recovery(const cost_model *model, const degree_plan *plan);
 
 enum { MAX_CUTS = 64 };
 
@@ -52,11 +71,11 @@ unsigned methods_of(isogeny_formula formula);
 
 /* The shape with the least work among those methods, if `pushed` points go through it. Degrees 3
  * and 4 always take Velu's. `slices` is how many the resultants should be easy to cut into. */
-isogeny_shape choose_shape(cost_model *model, unsigned methods, uint32_t degree, uint32_t pushed,
-                           uint32_t slices);
+isogeny_shape choose_shape(cost_model *model, unsigned methods, const multiplier *degree,
+                           uint32_t pushed, uint32_t slices);
 
-/* `chain`, of 4 or an odd prime, must outlive the plan. Returns false if memory runs out; the plan
- * must be freed even then. */
+/* `chain`, of 4 or an odd prime that may be hidden, must outlive the plan. Returns false if memory
+ * runs out; the plan must be freed even then. */
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain);
 void degree_plan_free(degree_plan *plan);
 

@@ -35,8 +35,13 @@ TEST_P(Validation, TellsOrbitsApartWhenPIs7Mod8) {
     EXPECT_GT(verdicts[CURVE_WRONG_ORBIT], 0);
 }
 
-TEST(UnsoundSet, GetsNoVerdictWhenItsDegreesCannotGiveAProof) {
-    const ToySet set({3}, {}, 2, {5, 7});
+TEST_P(Validation, TakesItsProofFromTheCofactorToo) {
+    EXPECT_EQ(expectVerdictsOfPointCounting(ToySet({3}, {}, 2, {5, 7}), GetParam())[CURVE_VALID],
+              27);
+}
+
+TEST(UnsoundSet, GetsNoVerdictWhenNoPointCanGiveAProof) {
+    const ToySet set({3}, {});
     TestGroup group(set.params, {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
     EXPECT_EQ(group.validate(0), CURVE_UNDECIDED);
 }

@@ -33,7 +33,7 @@ TEST(CostModel, MatchesTheCountingTableExactly) {
 
             for (const isogeny_shape &shape : everyShape(degree, 1, 15, karatsubaFrom)) {
                 const uint32_t parts = 1 + shape.rows % 3;
-                double codomain = cost_xisog(&model, degree, parts);
+                double codomain = cost_xisog(&model, &shape, parts);
                 double images = cost_xeval(&model, 2, parts);
                 IsogenyRun run(K, shape, 6);
                 for (uint32_t i = 0; i < parts; i++) {
@@ -106,13 +106,17 @@ TEST(Formulas, ChooseTheMethodsThatTheyName) {
     cost_model model;
     cost_model_init(&model, costs_of_products());
     EXPECT_EQ(model.karatsuba_from, 2U);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_VELU), 587, 2, 1).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 3, 2, 1).method, RESULTANT_NONE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 5, 2, 1).method, RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_SQRT_VELU), 587, 2, 1).method,
-              RESULTANT_TREE);
-    EXPECT_EQ(choose_shape(&model, methods_of(FORMULA_HYBRID), 7, 2, 1).method, RESULTANT_NONE);
-    EXPECT_NE(choose_shape(&model, methods_of(FORMULA_HYBRID), 587, 2, 1).method, RESULTANT_NONE);
+    const auto method = [&](isogeny_formula formula, uint32_t degree) {
+        multiplier chain;
+        multiplier_init(&chain, degree);
+        return choose_shape(&model, methods_of(formula), &chain, 2, 1).method;
+    };
+    EXPECT_EQ(method(FORMULA_VELU, 587), RESULTANT_NONE);
+    EXPECT_EQ(method(FORMULA_SQRT_VELU, 3), RESULTANT_NONE);
+    EXPECT_EQ(method(FORMULA_SQRT_VELU, 5), RESULTANT_TREE);
+    EXPECT_EQ(method(FORMULA_SQRT_VELU, 587), RESULTANT_TREE);
+    EXPECT_EQ(method(FORMULA_HYBRID, 7), RESULTANT_NONE);
+    EXPECT_NE(method(FORMULA_HYBRID, 587), RESULTANT_NONE);
 }
 
 } // namespace

@@ -68,6 +68,14 @@ TEST(MultiplicativeStrategy, SplitsOffOneStepAtATime) {
     EXPECT_EQ(find(STRATEGY_MULTIPLICATIVE, std::vector<step_cost>(5)), Middles({1, 2, 3, 4}));
 }
 
+using Stepping = std::array<bool, 74>;
+
+Stepping everyDegree() {
+    Stepping all{};
+    all.fill(true);
+    return all;
+}
+
 // Plans of CSIDH-512's first round, with costs that are the same on every machine.
 class FirstRound {
 public:
@@ -79,8 +87,8 @@ public:
         owner->costs = costs;
         for (size_t i = 0; i < chains.size(); i++)
             multiplier_init(&chains[i], builtin_params[0]->factors[i]);
-        planner.reset(csidh_planner_create(owner.get(), builtin_params[0], chains.data(), style));
-        plan = csidh_plan_round(planner.get(), std::vector<uint32_t>(74, 1).data());
+        planner.reset(csidh_planner_create(owner.get(), builtin_params[0], chains.data(), {style}));
+        plan = csidh_plan_round(planner.get(), everyDegree().data());
     }
 
     double time() const {
@@ -136,14 +144,14 @@ TEST(ParallelPlanner, PushesMorePointsWhereThereAreLanesAndStillGainsFromThreads
 
 TEST(PlanCache, KeepsRecentPlansAndSurvivesMoreThanItHolds) {
     FirstRound round(STYLE_OAYT, STRATEGY_PARALLEL, 2);
-    const std::vector<uint32_t> all(74, 5);
+    const Stepping all = everyDegree();
     std::mt19937 random(1);
     for (int i = 0; i < 600; i++) {
-        std::vector<uint32_t> left(74);
-        std::generate_n(left.begin(), i < 300 ? 12 : 60, [&] { return random() % 2; });
-        left[0] = 1;
+        Stepping left{};
+        std::generate_n(left.begin(), i < 300 ? 12 : 60, [&] { return random() % 2 == 1; });
+        left[0] = true;
         ASSERT_EQ(csidh_plan_round(round.planner.get(), left.data())->step_count,
-                  std::count(left.begin(), left.end(), 1));
+                  std::count(left.begin(), left.end(), true));
         ASSERT_EQ(csidh_plan_round(round.planner.get(), all.data()), round.plan);
     }
 }

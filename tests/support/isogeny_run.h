@@ -23,7 +23,7 @@ public:
                                    scratch());
         }
         curve *result = K.room(step);
-        xisog(K.F, result, E, shape.degree, pairs, {slices, step}, scratch());
+        xisog(&table, result, E, pairs, {slices, step}, scratch());
         return K.coefficient(result);
     }
 

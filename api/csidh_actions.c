@@ -1,0 +1,159 @@
+/* The group action, for each kind of exponents. */
+#include <stdlib.h>
+
+#include "csidh_curves.h"
+
+_Static_assert((int)ISOMT_MAX_ACTIONS <= (int)MAX_TASKS, "each is a task");
+
+isomt_status check_secret(const isomt_context *context, const isomt_keyspace *keyspace,
+                          const void *secret, size_t count) {
+    if (!context || !keyspace)
+        return ISOMT_ERROR_ARGUMENT;
+    if (keyspace->params != context->params)
+        return ISOMT_ERROR_OTHER_PARAMS;
+    return check_buffer(secret, count, context->params->degrees);
+}
+
+/* The same, where there is no key space. */
+static isomt_status check_exponents(const isomt_context *context, const int32_t *exponents,
+                                    size_t count) {
+    return !context                 ? ISOMT_ERROR_ARGUMENT
+           : context->params->sides ? ISOMT_ERROR_OTHER_FAMILY
+                                    : check_buffer(exponents, count, context->params->degrees);
+}
+
+static isomt_status check_range(const csidh_request *request, size_t count) {
+    const int64_t bound = request->bound;
+    ct_mask inside =
+        request->keyspace ? keyspace_contains(request->keyspace, request->exponents) : CT_TRUE;
+    for (size_t i = 0; !request->keyspace && i < count; i++)
+        inside &= ct_in_range(request->exponents[i], -bound, bound);
+    /* One bit for the whole key: the caller is told whether it was refused, and no more. */
+    return ct_declassify_mask(inside) ? ISOMT_OK
+           : request->keyspace        ? ISOMT_ERROR_OUTSIDE_KEYSPACE
+                                      : ISOMT_ERROR_EXPONENT_RANGE;
+}
+
+static void start_from(csidh_request *request, const isomt_curve *E) {
+    request->A = E->A;
+    request->root = E->kind == ISOMT_KEY_PUBLIC_2T ? E->extra : NULL;
+    request->u = E->kind == ISOMT_KEY_PUBLIC_U ? E->extra : NULL;
+}
+
+isomt_status move_curve(isomt_context *context, isomt_curve *E, csidh_request request) {
+    isomt_status status = check_range(&request, context->params->degrees);
+    if (status == ISOMT_OK)
+        status = context_prepare_team(context);
+    if (status != ISOMT_OK)
+        return status;
+    start_from(&request, E);
+    request.random = context->random;
+    E->kind = request.final_root && context->codomain == ISOMT_CODOMAIN_TWO_TORSION
+                  ? ISOMT_KEY_PUBLIC_2T
+                  : ISOMT_KEY_PUBLIC;
+    return status_of_engine(csidh_act(context->group, E->A, &request));
+}
+
+static isomt_status check_curves(const isomt_context *context, const isomt_curve *out,
+                                 const isomt_curve *E) {
+    return !out                             ? ISOMT_ERROR_ARGUMENT
+           : out->params != context->params ? ISOMT_ERROR_OTHER_PARAMS
+                                            : check_curve(E, context->params);
+}
+
+/* `status` is how the check of the exponents went. */
+static isomt_status act(isomt_context *context, isomt_curve *out, csidh_request request,
+                        const isomt_curve *E, isomt_status status) {
+    isomt_curve result = {0};
+    if (status == ISOMT_OK)
+        status = check_curves(context, out, E);
+    if (status == ISOMT_OK) {
+        result = *E;
+        status = move_curve(context, &result, request);
+    }
+    return hand_over_curve(out ? status : ISOMT_ERROR_ARGUMENT, out, &result);
+}
+
+isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *out,
+                                const isomt_keyspace *keyspace, const int32_t *exponents,
+                                size_t count, const isomt_curve *E) {
+    return act(context, out, (csidh_request){.keyspace = keyspace, .exponents = exponents}, E,
+               check_secret(context, keyspace, exponents, count));
+}
+
+isomt_status isomt_csidh_action_bounded(isomt_context *context, isomt_curve *out, uint32_t bound,
+                                        const int32_t *exponents, size_t count,
+                                        const isomt_curve *E) {
+    return act(context, out, (csidh_request){.bound = bound, .exponents = exponents}, E,
+               bound > ISOMT_MAX_EXPONENT ? ISOMT_ERROR_ARGUMENT
+                                          : check_exponents(context, exponents, count));
+}
+
+isomt_status isomt_csidh_action_vartime(isomt_context *context, isomt_curve *out,
+                                        const int32_t *exponents, size_t count,
+                                        const isomt_curve *E) {
+    const csidh_request request = {
+        .bound = ISOMT_MAX_EXPONENT, .public_exponents = true, .exponents = exponents};
+    return act(context, out, request, E, check_exponents(context, exponents, count));
+}
+
+typedef struct action_list {
+    csidh_request *requests;
+    seeded_stream *streams;
+    limb *results;
+} action_list;
+
+/* The context's source is for the calling thread only, so each action gets a stream from it. */
+static isomt_status act_many(isomt_context *context, const action_list *list,
+                             const isomt_keyspace *keyspace, const int32_t *exponents,
+                             const isomt_curve *const *curves, size_t actions) {
+    const size_t count = context->params->degrees;
+    if (!list->requests || !list->streams || !list->results)
+        return ISOMT_ERROR_MEMORY;
+    isomt_status status = context_prepare_team(context);
+    for (size_t i = 0; status == ISOMT_OK && i < actions; i++) {
+        seeded_stream *stream = &list->streams[i];
+        list->requests[i] = (csidh_request){.keyspace = keyspace,
+                                            .exponents = exponents + i * count,
+                                            .random = {entropy_from_seed, stream}};
+        start_from(&list->requests[i], curves[i]);
+        status = check_range(&list->requests[i], count);
+        if (status == ISOMT_OK)
+            status =
+                status_of_draw(random_bytes(&context->random, stream->key, sizeof stream->key));
+    }
+    if (status != ISOMT_OK)
+        return status;
+    return status_of_engine(csidh_act_many(context->group, list->results, list->requests, actions));
+}
+
+isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const *results,
+                                     const isomt_keyspace *keyspace, const int32_t *exponents,
+                                     size_t count, const isomt_curve *const *curves,
+                                     size_t actions) {
+    if (!results || actions > ISOMT_MAX_ACTIONS)
+        return ISOMT_ERROR_ARGUMENT;
+    const action_list list = {calloc(actions + 1, sizeof *list.requests),
+                              calloc(actions + 1, sizeof *list.streams),
+                              calloc(actions + 1, MAX_LIMBS * sizeof *list.results)};
+    isomt_status status =
+        curves ? check_secret(context, keyspace, exponents, count) : ISOMT_ERROR_ARGUMENT;
+    for (size_t i = 0; status == ISOMT_OK && i < actions; i++)
+        status = check_curves(context, results[i], curves[i]);
+    if (status == ISOMT_OK)
+        status = act_many(context, &list, keyspace, exponents, curves, actions);
+    for (size_t i = 0; i < actions; i++) {
+        isomt_curve result = {0};
+        if (status == ISOMT_OK) {
+            result = start_curve(context->params);
+            memcpy(result.A, list.results + i * MAX_LIMBS, sizeof result.A);
+        }
+        hand_over_curve(status, results[i], &result);
+    }
+    isomt_wipe(list.streams, actions * sizeof *list.streams);
+    isomt_wipe(list.results, actions * MAX_LIMBS * sizeof *list.results);
+    free(list.requests);
+    free(list.streams);
+    free(list.results);
+    return status;
+}

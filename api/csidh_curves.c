@@ -1,0 +1,149 @@
+/* CSIDH's curves, and their encodings as public keys. */
+#include "csidh_curves.h"
+
+#include <stdlib.h>
+
+isomt_curve start_curve(const isomt_params *params) {
+    isomt_curve start = {params, true, .kind = ISOMT_KEY_PUBLIC};
+    memcpy(start.A, params->start_A, params->limbs * sizeof *start.A);
+    return start;
+}
+
+isomt_status isomt_curve_create(isomt_curve **E, const isomt_params *params) {
+    if (E)
+        *E = NULL;
+    if (!E || !params)
+        return ISOMT_ERROR_ARGUMENT;
+    if (params->sides)
+        return ISOMT_ERROR_OTHER_FAMILY;
+    *E = malloc(sizeof **E);
+    if (!*E)
+        return ISOMT_ERROR_MEMORY;
+    **E = start_curve(params);
+    return ISOMT_OK;
+}
+
+void isomt_curve_destroy(isomt_curve *E) {
+    isomt_wipe(E, sizeof *E);
+    free(E);
+}
+
+isomt_status hand_over_curve(isomt_status status, isomt_curve *out, isomt_curve *result) {
+    if (out)
+        *out = status == ISOMT_OK ? *result : (isomt_curve){.params = out->params};
+    isomt_wipe(result, sizeof *result);
+    return status;
+}
+
+isomt_status check_curve(const isomt_curve *E, const isomt_params *params) {
+    return !E                    ? ISOMT_ERROR_ARGUMENT
+           : E->params != params ? ISOMT_ERROR_OTHER_PARAMS
+           : !E->valid           ? ISOMT_ERROR_EMPTY_CURVE
+                                 : ISOMT_OK;
+}
+
+isomt_status check_public(const isomt_context *context, isomt_key_kind kind, const void *key,
+                          size_t size) {
+    if (!context ||
+        (kind != ISOMT_KEY_PUBLIC && kind != ISOMT_KEY_PUBLIC_2T && kind != ISOMT_KEY_PUBLIC_U))
+        return ISOMT_ERROR_ARGUMENT;
+    if (context->params->sides)
+        return ISOMT_ERROR_OTHER_FAMILY;
+    if (kind == ISOMT_KEY_PUBLIC_2T && !context->params->on_surface)
+        return ISOMT_ERROR_NOT_ON_SURFACE;
+    return check_buffer(key, size, isomt_key_size(context->params, kind));
+}
+
+isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
+    isomt_status status = check_curve(E, E ? E->params : NULL);
+    if (status == ISOMT_OK)
+        status = check_buffer(A, size, isomt_params_element_size(E->params));
+    if (status == ISOMT_OK)
+        status = release_shared(A, E->params, E->A, false);
+    return zero_on_failure(status, A, size);
+}
+
+/* For a curve that has been released. */
+static isomt_status find_extra(isomt_context *context, limb *extra, isomt_key_kind kind,
+                               const limb *A) {
+    bool found = true;
+    isomt_status status = context_prepare(context);
+    if (status == ISOMT_OK)
+        status = status_of_engine(kind == ISOMT_KEY_PUBLIC_2T
+                                      ? csidh_find_root(context->group, extra, A)
+                                      : csidh_find_points_var(context->group, &found, extra, A));
+    return status == ISOMT_OK && !found ? ISOMT_ERROR_POINTS_ORDER : status;
+}
+
+isomt_status isomt_csidh_encode_as(isomt_context *context, isomt_key_kind kind, uint8_t *key,
+                                   size_t key_size, const isomt_curve *E) {
+    isomt_status status = check_public(context, kind, key, key_size);
+    if (status == ISOMT_OK)
+        status = check_curve(E, context->params);
+    if (status == ISOMT_OK)
+        status = isomt_curve_encode(key, integer_size(E->params), E);
+    if (status == ISOMT_OK && kind != ISOMT_KEY_PUBLIC) {
+        limb A[MAX_LIMBS], extra[MAX_LIMBS];
+        element_read_var(A, E->params, key);
+        if (E->kind != kind)
+            status = find_extra(context, extra, kind, A);
+        if (status == ISOMT_OK)
+            status = release_shared(key + integer_size(E->params), E->params,
+                                    E->kind == kind ? E->extra : extra, false);
+    }
+    return zero_on_failure(status, key, key_size);
+}
+
+static isomt_status check_extra(csidh *group, const isomt_curve *E) {
+    static const isomt_status statuses[] = {
+        [ROOT_VALID] = ISOMT_OK,
+        [ROOT_NOT_A_ROOT] = ISOMT_ERROR_NOT_A_ROOT,
+        [ROOT_IS_THE_OTHER] = ISOMT_ERROR_OTHER_ROOT,
+    };
+    root_verdict verdict = ROOT_VALID;
+    bool full = true;
+    const isomt_status status = status_of_engine(
+        E->kind == ISOMT_KEY_PUBLIC_2T ? csidh_check_root_var(group, &verdict, E->A, E->extra)
+                                       : csidh_check_points_var(group, &full, E->A, E->extra));
+    return status != ISOMT_OK ? status : full ? statuses[verdict] : ISOMT_ERROR_POINTS_ORDER;
+}
+
+static isomt_status validate(isomt_context *context, isomt_curve *E, isomt_key_kind kind,
+                             const uint8_t *key) {
+    static const isomt_status statuses[] = {
+        [CURVE_VALID] = ISOMT_OK,
+        [CURVE_NOT_REDUCED] = ISOMT_ERROR_NOT_REDUCED,
+        [CURVE_SINGULAR] = ISOMT_ERROR_SINGULAR,
+        [CURVE_ORDINARY] = ISOMT_ERROR_ORDINARY,
+        [CURVE_WRONG_ORBIT] = ISOMT_ERROR_WRONG_ORBIT,
+        [CURVE_UNDECIDED] = ISOMT_ERROR_UNDECIDED,
+    };
+    const size_t size = integer_size(context->params);
+    *E = (isomt_curve){context->params, true, .kind = kind};
+    limbs_from_bytes(E->A, MAX_LIMBS, key, size);
+    if (kind != ISOMT_KEY_PUBLIC && !element_read_var(E->extra, E->params, key + size))
+        return ISOMT_ERROR_NOT_REDUCED;
+    curve_verdict verdict;
+    isomt_status status = context_prepare(context);
+    if (status == ISOMT_OK)
+        status = status_of_engine(csidh_validate_var(context->group, &verdict, E->A));
+    if (status == ISOMT_OK)
+        status = statuses[verdict];
+    return status == ISOMT_OK && kind != ISOMT_KEY_PUBLIC ? check_extra(context->group, E) : status;
+}
+
+isomt_status isomt_csidh_validate_as(isomt_context *context, isomt_curve *E, isomt_key_kind kind,
+                                     const uint8_t *key, size_t key_size) {
+    isomt_curve result = {0};
+    isomt_status status = context && E && E->params != context->params
+                              ? ISOMT_ERROR_OTHER_PARAMS
+                              : check_public(context, kind, key, key_size);
+    if (status == ISOMT_OK)
+        status = validate(context, &result, kind, key);
+    return hand_over_curve(status, E, &result);
+}
+
+isomt_status isomt_csidh_validate(isomt_context *context, isomt_curve *E, const uint8_t *A,
+                                  size_t size) {
+    return isomt_csidh_validate_as(context, E, ISOMT_KEY_PUBLIC, A, size);
+}

@@ -1,0 +1,37 @@
+#include "group_order.h"
+
+#include "curve.h"
+
+size_t order_scratch_words(const field *F) {
+    enum { MAX_DEPTH = 12 }; /* p + 1 has fewer than 2^12 factors */
+    return (2 * MAX_DEPTH + 16) * arena_round(F->words) + curve_scratch_words(F);
+}
+
+void order_factor(const group_order *order, limb *factor, size_t index) {
+    const parameter_set *params = order->params;
+    memset(factor, 0, MAX_LIMBS * sizeof *factor);
+    if (index < params->factor_count)
+        factor[0] = params->factors[index];
+    else
+        memcpy(factor, params->large_factors + (index - params->factor_count) * params->limbs,
+               params->limbs * sizeof *factor);
+}
+
+void order_multiply(const group_order *order, point *P, const curve *E, size_t from, size_t to,
+                    arena scratch) {
+    const field *F = order->F;
+    const size_t chained = order->params->factor_count;
+    if (from < chained)
+        F->xmul(F, &P, 1, E, order->chains + from, (to < chained ? to : chained) - from, scratch);
+    for (size_t i = from < chained ? chained : from; i < to; i++) {
+        limb factor[MAX_LIMBS];
+        order_factor(order, factor, i);
+        F->ladder(F, &P, 1, E, factor, limbs_bit_length_var(factor, MAX_LIMBS), scratch);
+    }
+}
+
+void order_clear_from(const group_order *order, point *P, const curve *E, size_t from,
+                      arena scratch) {
+    xdbl_times(order->F, P, E, order->params->two_power, scratch);
+    order_multiply(order, P, E, from, odd_factor_count(order->params), scratch);
+}

@@ -1,0 +1,34 @@
+/* p + 1, the number of points of a supersingular curve, as a list of factors to multiply by. */
+#ifndef ISOMT_GROUP_ORDER_H
+#define ISOMT_GROUP_ORDER_H
+
+#include "field.h"
+#include "params.h"
+
+/* The odd factors are numbered as the set lists them: the degrees, the cofactor's other primes
+ * with chains, and its large ones. */
+typedef struct group_order {
+    const field *F;
+    const parameter_set *params;
+    const multiplier *const *chains;
+} group_order;
+
+static inline size_t odd_factor_count(const parameter_set *params) {
+    return params->factor_count + params->large_factor_count;
+}
+
+/* Limbs of scratch that suffice for a search down a tree of these factors. */
+size_t order_scratch_words(const field *F);
+
+/* Writes the factor in MAX_LIMBS limbs. */
+void order_factor(const group_order *order, limb *factor, size_t index);
+
+/* As F->xmul, by the odd factors from `from` to `to`. */
+void order_multiply(const group_order *order, point *P, const curve *E, size_t from, size_t to,
+                    arena scratch);
+
+/* The same, by the power of 2 and the odd factors from `from` on. */
+void order_clear_from(const group_order *order, point *P, const curve *E, size_t from,
+                      arena scratch);
+
+#endif

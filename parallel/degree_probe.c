@@ -1,0 +1,84 @@
+#include "degree_probe.h"
+
+#include <stdlib.h>
+
+#include "clock.h"
+#include "curve.h"
+#include "walk_run.h"
+
+enum { POINTS_PUSHED = 2 };
+
+typedef struct probe {
+    engine *e;
+    walk w;
+    const walk_plan *whole, *part;
+    size_t repeats;
+    double *ms;
+    bool done;
+} probe;
+
+static single_step *plan_whole(const engine *e, walk_phase phase, uint32_t degree) {
+    const bool codomain = phase == PHASES || phase == PHASE_XISOG;
+    return single_step_create(e,
+                              (step_wishes){
+                                  .degree = degree,
+                                  .codomain = codomain ? e->options.codomain : CODOMAIN_EDWARDS,
+                                  .points = phase == PHASES ? POINTS_PUSHED : phase == PHASE_XEVAL,
+                                  .shape_for = POINTS_PUSHED,
+                                  .multiply = phase == PHASE_XMUL,
+                              });
+}
+
+/* Pushing the point of order 2 is part of finding the codomain. */
+static bool belongs(walk_phase phase, walk_phase of_task) {
+    return phase == of_task || (phase == PHASES && of_task != PHASE_XMUL) ||
+           (phase == PHASE_XISOG && of_task == PHASE_XEVAL);
+}
+
+single_step *degree_probe_plan(const engine *e, walk_phase phase, uint32_t degree) {
+    single_step *step = plan_whole(e, phase, degree);
+    bool *kept = step ? calloc(step->plan->order.count, sizeof *kept) : NULL;
+    for (uint32_t i = 0; kept && i < step->plan->order.count; i++)
+        kept[i] = belongs(phase, phase_of(step->plan->tasks[i].kind));
+    const bool planned = kept && schedule_keep(&step->plan->order, kept);
+    free(kept);
+    if (planned)
+        return step;
+    single_step_destroy(step);
+    return NULL;
+}
+
+/* The whole walk runs once, so that the phase has its inputs. */
+static void direct(team *workers, void *operation) {
+    probe *p = operation;
+    walk *w = &p->w;
+    field_tally *tally = p->e->options.tally, before = tally ? *tally : (field_tally){0};
+    limb value[PLAIN_LIMBS] = {3};
+    curve_load(w->F, walk_curve(w, 0), value);
+    for (uint32_t slot = 0; slot < p->whole->slot_count; slot++)
+        point_load(w->F, walk_point(w, slot), value);
+    w->choices[0] = (step_choice){.real = CT_TRUE};
+    p->done = walk_run(w, workers);
+    w->found[0] = true;
+    if (tally)
+        *tally = before;
+
+    w->plan = p->part;
+    const int64_t start = now_ns();
+    for (size_t i = 0; p->done && i < p->repeats; i++)
+        p->done = walk_run(w, workers);
+    *p->ms = (double)(now_ns() - start) / 1e6;
+}
+
+engine_status degree_probe_run(engine *e, double *ms, walk_phase phase, uint32_t degree,
+                               size_t repeats) {
+    single_step *whole = plan_whole(e, phase, degree), *part = degree_probe_plan(e, phase, degree);
+    probe p = {e, .repeats = repeats, .ms = ms};
+    if (whole && part && walk_prepare(&p.w, e, whole->plan)) {
+        p.whole = whole->plan, p.part = part->plan;
+        engine_run(e, direct, &p);
+    }
+    single_step_destroy(whole);
+    single_step_destroy(part);
+    return p.done ? ENGINE_OK : ENGINE_NO_MEMORY;
+}

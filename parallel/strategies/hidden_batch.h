@@ -1,0 +1,20 @@
+/* What is public about a CTIDH batch of several degrees.
+ *
+ * A step moves its secret degree to the front of the batch's members, which are listed cheapest
+ * first. Place 0 may then hold any member, and place j only member j - 1 or j; so clearing the
+ * others costs no more than all but the cheapest do. */
+#ifndef ISOMT_HIDDEN_BATCH_H
+#define ISOMT_HIDDEN_BATCH_H
+
+#include "cost_model.h"
+
+typedef struct batch_member {
+    uniform_chain chain;
+    uint32_t index; /* among the set's degrees */
+} batch_member;
+
+/* Sorts the members, and describes the batch's places, which are numbered from `first`. */
+void hide_batch(multiplier *places, batch_member *members, uint32_t first, uint32_t size,
+                const cost_model *model);
+
+#endif
