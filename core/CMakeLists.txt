@@ -13,6 +13,7 @@ target_link_libraries(isomt_core PUBLIC isomt_recipe)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
   enable_language(ASM)
   target_sources(isomt_core PRIVATE asm/adx.S)
+  target_sources(isomt_core PRIVATE field_adx_wide.c)
   target_compile_definitions(isomt_core PRIVATE ISOMT_HAVE_ADX PUBLIC ISOMT_HAVE_IFMA)
 
   # The only code that is compiled for AVX-512. Nothing calls it unless the CPU has that.

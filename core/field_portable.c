@@ -72,13 +72,11 @@ KERNEL mul_n(const modulus *mod, fe *r, const fe *a, const fe *b, size_t n) {
     limbs_reduce_once(r, t, mod->p, n);
 }
 
-/* The quotient by p, estimated from the top 64 bits, is exact or one short for terms < 2^30. */
 KERNEL dot_n(const modulus *mod, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
              ptrdiff_t b_step, size_t terms, size_t n) {
     limb t[MAX_LIMBS + 1];
     sum_of_products(mod, t, a, a_step, b, b_step, terms, n);
-    limb top = t[n] << 32 | t[n - 1] >> 32;
-    limbs_addmul(t, mod->neg_p, (limb)((double_limb)top * mod->reciprocal >> LIMB_BITS), n);
+    limbs_addmul(t, mod->neg_p, scalar_quotient(mod, t, n), n);
     limbs_reduce_once(r, t, mod->p, n);
 }
 

@@ -1682,6 +1682,2802 @@ isomt_adx_hadamard_5:
 	.size isomt_adx_hadamard_5, .-isomt_adx_hadamard_5
 
 	.p2align 6
+	.globl isomt_adx_mul_6
+	.hidden isomt_adx_mul_6
+	.type isomt_adx_mul_6, @function
+isomt_adx_mul_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rdx, qword ptr [rcx]
+	mulx r9, r8, qword ptr [rsi]
+	mulx r10, rax, qword ptr [rsi+8]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsi+16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsi+24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsi+32]
+	adc rbx, rax
+	mulx r13, rax, qword ptr [rsi+40]
+	adc r12, rax
+	adc r13, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	adc r13, 0
+	mov rdx, qword ptr [rcx+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r13, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, qword ptr [rcx+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, qword ptr [rcx+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, qword ptr [rcx+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rdx, qword ptr [rcx+40]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	adc rbx, 0
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r11, rax
+	adox rbx, rbp
+	adc rbx, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	sub r13, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	cmovc r13, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_mul_6, .-isomt_adx_mul_6
+
+	.p2align 6
+	.globl isomt_adx_sqr_6
+	.hidden isomt_adx_sqr_6
+	.type isomt_adx_sqr_6, @function
+isomt_adx_sqr_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rax, qword ptr [rsi+8]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-48], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+16]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-56], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-16], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+24]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-64], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-24], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+32]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-72], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-32], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+40]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-80], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-40], rdx
+	mov rbp, rax
+	xor r14, r14
+	mov rdx, qword ptr [rsi]
+	mulx r9, r8, rdx
+	mulx r10, rax, qword ptr [rsp-48]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsp-16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsp-24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsp-32]
+	adc rbx, rax
+	mulx r13, rax, qword ptr [rsp-40]
+	adc r12, rax
+	adc r13, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r14, rax
+	adc r13, 0
+	adc r14, 0
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-56]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r14, 0
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r14, 0
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-64]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r14, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r14, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-72]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-80]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r14
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	sub r13, qword ptr [rdi+16]
+	sbb r14, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	sbb r11, qword ptr [rdi+56]
+	cmovc r13, qword ptr [rsi]
+	cmovc r14, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	cmovc r11, qword ptr [rsi+40]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r14
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_sqr_6, .-isomt_adx_sqr_6
+
+	.p2align 6
+	.globl isomt_adx_dot_6
+	.hidden isomt_adx_dot_6
+	.type isomt_adx_dot_6, @function
+isomt_adx_dot_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	shl rcx, 3
+	shl r9, 3
+	mov rax, qword ptr [rsp+56]
+	mov qword ptr [rsp-8], rsi
+	mov qword ptr [rsp-16], rdi
+	mov qword ptr [rsp-24], rdx
+	mov rcx, rcx
+	mov qword ptr [rsp-32], r8
+	mov qword ptr [rsp-48], r9
+	mov qword ptr [rsp-40], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r14, rax
+	adc r13, 0
+	adc r14, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	mov eax, 0
+	adox r14, rax
+	adc r13, 0
+	adc r14, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r14, 0
+	adc r8, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r14, 0
+	adc r8, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r14, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r14, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov r15, rax
+1:
+	mov rdx, qword ptr [rdi+40]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	add rsi, rcx
+	add rdi, qword ptr [rsp-48]
+	sub r15, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rdx, r11
+	shr rdx, 32
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+536]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+544]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+576]
+	adcx r11, rax
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r14
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	sub r13, qword ptr [rdi+16]
+	sbb r14, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	sbb r11, qword ptr [rdi+56]
+	cmovc r13, qword ptr [rsi]
+	cmovc r14, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	cmovc r11, qword ptr [rsi+40]
+	mov qword ptr [rsi], r13
+	mov qword ptr [rsi+8], r14
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_dot_6, .-isomt_adx_dot_6
+
+	.p2align 6
+	.globl isomt_adx_add_6
+	.hidden isomt_adx_add_6
+	.type isomt_adx_add_6, @function
+isomt_adx_add_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	adc rbx, qword ptr [rcx+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_6, .-isomt_adx_add_6
+
+	.p2align 6
+	.globl isomt_adx_sub_6
+	.hidden isomt_adx_sub_6
+	.type isomt_adx_sub_6, @function
+isomt_adx_sub_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	sbb rbx, qword ptr [rcx+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	adc rbx, qword ptr [rdi+56]
+	cmovnc rax, qword ptr [rsi]
+	cmovnc r8, qword ptr [rsi+8]
+	cmovnc r9, qword ptr [rsi+16]
+	cmovnc r10, qword ptr [rsi+24]
+	cmovnc r11, qword ptr [rsi+32]
+	cmovnc rbx, qword ptr [rsi+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_sub_6, .-isomt_adx_sub_6
+
+	.p2align 6
+	.globl isomt_adx_hadamard_6
+	.hidden isomt_adx_hadamard_6
+	.type isomt_adx_hadamard_6, @function
+isomt_adx_hadamard_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	adc rbx, qword ptr [rcx+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	sbb rbx, qword ptr [rcx+40]
+	mov qword ptr [rsi+48], rax
+	mov qword ptr [rsi+56], r8
+	mov qword ptr [rsi+64], r9
+	mov qword ptr [rsi+72], r10
+	mov qword ptr [rsi+80], r11
+	mov qword ptr [rsi+88], rbx
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	adc rbx, qword ptr [rdi+56]
+	cmovnc rax, qword ptr [rsi+48]
+	cmovnc r8, qword ptr [rsi+56]
+	cmovnc r9, qword ptr [rsi+64]
+	cmovnc r10, qword ptr [rsi+72]
+	cmovnc r11, qword ptr [rsi+80]
+	cmovnc rbx, qword ptr [rsi+88]
+	mov qword ptr [rsi+48], rax
+	mov qword ptr [rsi+56], r8
+	mov qword ptr [rsi+64], r9
+	mov qword ptr [rsi+72], r10
+	mov qword ptr [rsi+80], r11
+	mov qword ptr [rsi+88], rbx
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_hadamard_6, .-isomt_adx_hadamard_6
+
+	.p2align 6
+	.globl isomt_adx_mul_7
+	.hidden isomt_adx_mul_7
+	.type isomt_adx_mul_7, @function
+isomt_adx_mul_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rdx, qword ptr [rcx]
+	mulx r9, r8, qword ptr [rsi]
+	mulx r10, rax, qword ptr [rsi+8]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsi+16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsi+24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsi+32]
+	adc rbx, rax
+	mulx r13, rax, qword ptr [rsi+40]
+	adc r12, rax
+	mulx r14, rax, qword ptr [rsi+48]
+	adc r13, rax
+	adc r14, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r13, rax
+	adox r14, rbp
+	adc r14, 0
+	mov rdx, qword ptr [rcx+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r14, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r14, rax
+	adox r8, rbp
+	adc r8, 0
+	mov rdx, qword ptr [rcx+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r8, rax
+	adox r9, rbp
+	adc r9, 0
+	mov rdx, qword ptr [rcx+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r9, rax
+	adox r10, rbp
+	adc r10, 0
+	mov rdx, qword ptr [rcx+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r10, rax
+	adox r11, rbp
+	adc r11, 0
+	mov rdx, qword ptr [rcx+40]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r11, rax
+	adox rbx, rbp
+	adc rbx, 0
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r11, rax
+	adox rbx, rbp
+	adc rbx, 0
+	mov rdx, qword ptr [rcx+48]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	adc r12, 0
+	mov rdx, r13
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r14, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx rbx, rax
+	adox r12, rbp
+	adc r12, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	sub r14, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	sbb r12, qword ptr [rdi+64]
+	cmovc r14, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	cmovc r12, qword ptr [rsi+48]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_mul_7, .-isomt_adx_mul_7
+
+	.p2align 6
+	.globl isomt_adx_sqr_7
+	.hidden isomt_adx_sqr_7
+	.type isomt_adx_sqr_7, @function
+isomt_adx_sqr_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	mov qword ptr [rsp-8], rsi
+	mov rsi, rdx
+	mov rax, qword ptr [rsi+8]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-56], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+16]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-64], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-16], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+24]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-72], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-24], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+32]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-80], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-32], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+40]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-88], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-40], rdx
+	mov rbp, rax
+	mov rax, qword ptr [rsi+48]
+	lea rdx, [rax+rax]
+	mov qword ptr [rsp-96], rdx
+	add rbp, rbp
+	adc rdx, 0
+	mov qword ptr [rsp-48], rdx
+	mov rbp, rax
+	xor r15, r15
+	mov rdx, qword ptr [rsi]
+	mulx r9, r8, rdx
+	mulx r10, rax, qword ptr [rsp-56]
+	add r9, rax
+	mulx r11, rax, qword ptr [rsp-16]
+	adc r10, rax
+	mulx rbx, rax, qword ptr [rsp-24]
+	adc r11, rax
+	mulx r12, rax, qword ptr [rsp-32]
+	adc rbx, rax
+	mulx r13, rax, qword ptr [rsp-40]
+	adc r12, rax
+	mulx r14, rax, qword ptr [rsp-48]
+	adc r13, rax
+	adc r14, 0
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r15, rax
+	adc r14, 0
+	adc r15, 0
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-64]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-48]
+	adcx r14, rax
+	adox r15, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r15, 0
+	adc r8, 0
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r14, rax
+	adox r15, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r15, 0
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-72]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-48]
+	adcx r15, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r15, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-80]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-48]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-88]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-48]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsp-96]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rdx, qword ptr [rsi+48]
+	xor eax, eax
+	mulx rbp, rax, rdx
+	adcx r11, rax
+	adox rbx, rbp
+	mov eax, 0
+	adox r12, rax
+	adc rbx, 0
+	adc r12, 0
+	mov rdx, r13
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r11, rax
+	adox rbx, rbp
+	mov eax, 0
+	adox r12, rax
+	adc rbx, 0
+	adc r12, 0
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r15
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	mov qword ptr [rsi+48], rbx
+	sub r14, qword ptr [rdi+16]
+	sbb r15, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	sbb r11, qword ptr [rdi+56]
+	sbb rbx, qword ptr [rdi+64]
+	cmovc r14, qword ptr [rsi]
+	cmovc r15, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	cmovc r11, qword ptr [rsi+40]
+	cmovc rbx, qword ptr [rsi+48]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r15
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	mov qword ptr [rsi+48], rbx
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_sqr_7, .-isomt_adx_sqr_7
+
+	.p2align 6
+	.globl isomt_adx_dot_7
+	.hidden isomt_adx_dot_7
+	.type isomt_adx_dot_7, @function
+isomt_adx_dot_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	shl rcx, 3
+	shl r9, 3
+	mov rax, qword ptr [rsp+56]
+	mov qword ptr [rsp-8], rsi
+	mov qword ptr [rsp-16], rdi
+	mov qword ptr [rsp-24], rdx
+	mov qword ptr [rsp-48], rcx
+	mov qword ptr [rsp-32], r8
+	mov qword ptr [rsp-56], r9
+	mov qword ptr [rsp-40], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	xor r15, r15
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r15, rax
+	adc r14, 0
+	adc r15, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r8
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r13, rax
+	adox r14, rbp
+	mov eax, 0
+	adox r15, rax
+	adc r14, 0
+	adc r15, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r14, rax
+	adox r15, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r15, 0
+	adc r8, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r9
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r14, rax
+	adox r15, rbp
+	mov eax, 0
+	adox r8, rax
+	adc r15, 0
+	adc r8, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+16]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r15, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r10
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r15, rax
+	adox r8, rbp
+	mov eax, 0
+	adox r9, rax
+	adc r8, 0
+	adc r9, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+24]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r11
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r8, rax
+	adox r9, rbp
+	mov eax, 0
+	adox r10, rax
+	adc r9, 0
+	adc r10, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+32]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, rbx
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx rbx, rax
+	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r9, rax
+	adox r10, rbp
+	mov eax, 0
+	adox r11, rax
+	adc r10, 0
+	adc r11, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+40]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r12
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r12, rax
+	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r10, rax
+	adox r11, rbp
+	mov eax, 0
+	adox rbx, rax
+	adc r11, 0
+	adc rbx, 0
+	mov rsi, qword ptr [rsp-24]
+	mov rdi, qword ptr [rsp-32]
+	mov rax, qword ptr [rsp-40]
+	mov rcx, rax
+1:
+	mov rdx, qword ptr [rdi+48]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rsi]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+16]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]
+	adcx r11, rax
+	adox rbx, rbp
+	mov eax, 0
+	adox r12, rax
+	adc rbx, 0
+	adc r12, 0
+	add rsi, qword ptr [rsp-48]
+	add rdi, qword ptr [rsp-56]
+	sub rcx, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-16]
+	mov rdx, r13
+	imul rdx, qword ptr [rdi]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+16]
+	adcx r13, rax
+	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]
+	adcx r11, rax
+	adox rbx, rbp
+	mov eax, 0
+	adox r12, rax
+	adc rbx, 0
+	adc r12, 0
+	mov rdx, rbx
+	shr rdx, 32
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, qword ptr [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, qword ptr [rdi+536]
+	adcx r14, rax
+	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+544]
+	adcx r15, rax
+	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]
+	adcx r8, rax
+	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]
+	adcx r9, rax
+	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]
+	adcx r10, rax
+	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+576]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+584]
+	adcx rbx, rax
+	mov rsi, qword ptr [rsp-8]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r15
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	mov qword ptr [rsi+48], rbx
+	sub r14, qword ptr [rdi+16]
+	sbb r15, qword ptr [rdi+24]
+	sbb r8, qword ptr [rdi+32]
+	sbb r9, qword ptr [rdi+40]
+	sbb r10, qword ptr [rdi+48]
+	sbb r11, qword ptr [rdi+56]
+	sbb rbx, qword ptr [rdi+64]
+	cmovc r14, qword ptr [rsi]
+	cmovc r15, qword ptr [rsi+8]
+	cmovc r8, qword ptr [rsi+16]
+	cmovc r9, qword ptr [rsi+24]
+	cmovc r10, qword ptr [rsi+32]
+	cmovc r11, qword ptr [rsi+40]
+	cmovc rbx, qword ptr [rsi+48]
+	mov qword ptr [rsi], r14
+	mov qword ptr [rsi+8], r15
+	mov qword ptr [rsi+16], r8
+	mov qword ptr [rsi+24], r9
+	mov qword ptr [rsi+32], r10
+	mov qword ptr [rsi+40], r11
+	mov qword ptr [rsi+48], rbx
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_dot_7, .-isomt_adx_dot_7
+
+	.p2align 6
+	.globl isomt_adx_add_7
+	.hidden isomt_adx_add_7
+	.type isomt_adx_add_7, @function
+isomt_adx_add_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	mov r12, qword ptr [rdx+48]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	adc rbx, qword ptr [rcx+40]
+	adc r12, qword ptr [rcx+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	sbb r12, qword ptr [rdi+64]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	cmovc r12, qword ptr [rsi+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_7, .-isomt_adx_add_7
+
+	.p2align 6
+	.globl isomt_adx_sub_7
+	.hidden isomt_adx_sub_7
+	.type isomt_adx_sub_7, @function
+isomt_adx_sub_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	mov r12, qword ptr [rdx+48]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	sbb rbx, qword ptr [rcx+40]
+	sbb r12, qword ptr [rcx+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	adc rbx, qword ptr [rdi+56]
+	adc r12, qword ptr [rdi+64]
+	cmovnc rax, qword ptr [rsi]
+	cmovnc r8, qword ptr [rsi+8]
+	cmovnc r9, qword ptr [rsi+16]
+	cmovnc r10, qword ptr [rsi+24]
+	cmovnc r11, qword ptr [rsi+32]
+	cmovnc rbx, qword ptr [rsi+40]
+	cmovnc r12, qword ptr [rsi+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_sub_7, .-isomt_adx_sub_7
+
+	.p2align 6
+	.globl isomt_adx_hadamard_7
+	.hidden isomt_adx_hadamard_7
+	.type isomt_adx_hadamard_7, @function
+isomt_adx_hadamard_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	mov r12, qword ptr [rdx+48]
+	add rax, qword ptr [rcx]
+	adc r8, qword ptr [rcx+8]
+	adc r9, qword ptr [rcx+16]
+	adc r10, qword ptr [rcx+24]
+	adc r11, qword ptr [rcx+32]
+	adc rbx, qword ptr [rcx+40]
+	adc r12, qword ptr [rcx+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	sub rax, qword ptr [rdi+16]
+	sbb r8, qword ptr [rdi+24]
+	sbb r9, qword ptr [rdi+32]
+	sbb r10, qword ptr [rdi+40]
+	sbb r11, qword ptr [rdi+48]
+	sbb rbx, qword ptr [rdi+56]
+	sbb r12, qword ptr [rdi+64]
+	cmovc rax, qword ptr [rsi]
+	cmovc r8, qword ptr [rsi+8]
+	cmovc r9, qword ptr [rsi+16]
+	cmovc r10, qword ptr [rsi+24]
+	cmovc r11, qword ptr [rsi+32]
+	cmovc rbx, qword ptr [rsi+40]
+	cmovc r12, qword ptr [rsi+48]
+	mov qword ptr [rsi], rax
+	mov qword ptr [rsi+8], r8
+	mov qword ptr [rsi+16], r9
+	mov qword ptr [rsi+24], r10
+	mov qword ptr [rsi+32], r11
+	mov qword ptr [rsi+40], rbx
+	mov qword ptr [rsi+48], r12
+	mov rax, qword ptr [rdx]
+	mov r8, qword ptr [rdx+8]
+	mov r9, qword ptr [rdx+16]
+	mov r10, qword ptr [rdx+24]
+	mov r11, qword ptr [rdx+32]
+	mov rbx, qword ptr [rdx+40]
+	mov r12, qword ptr [rdx+48]
+	sub rax, qword ptr [rcx]
+	sbb r8, qword ptr [rcx+8]
+	sbb r9, qword ptr [rcx+16]
+	sbb r10, qword ptr [rcx+24]
+	sbb r11, qword ptr [rcx+32]
+	sbb rbx, qword ptr [rcx+40]
+	sbb r12, qword ptr [rcx+48]
+	mov qword ptr [rsi+56], rax
+	mov qword ptr [rsi+64], r8
+	mov qword ptr [rsi+72], r9
+	mov qword ptr [rsi+80], r10
+	mov qword ptr [rsi+88], r11
+	mov qword ptr [rsi+96], rbx
+	mov qword ptr [rsi+104], r12
+	add rax, qword ptr [rdi+16]
+	adc r8, qword ptr [rdi+24]
+	adc r9, qword ptr [rdi+32]
+	adc r10, qword ptr [rdi+40]
+	adc r11, qword ptr [rdi+48]
+	adc rbx, qword ptr [rdi+56]
+	adc r12, qword ptr [rdi+64]
+	cmovnc rax, qword ptr [rsi+56]
+	cmovnc r8, qword ptr [rsi+64]
+	cmovnc r9, qword ptr [rsi+72]
+	cmovnc r10, qword ptr [rsi+80]
+	cmovnc r11, qword ptr [rsi+88]
+	cmovnc rbx, qword ptr [rsi+96]
+	cmovnc r12, qword ptr [rsi+104]
+	mov qword ptr [rsi+56], rax
+	mov qword ptr [rsi+64], r8
+	mov qword ptr [rsi+72], r9
+	mov qword ptr [rsi+80], r10
+	mov qword ptr [rsi+88], r11
+	mov qword ptr [rsi+96], rbx
+	mov qword ptr [rsi+104], r12
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_hadamard_7, .-isomt_adx_hadamard_7
+
+	.p2align 6
 	.globl isomt_adx_mul_8
 	.hidden isomt_adx_mul_8
 	.type isomt_adx_mul_8, @function
@@ -3580,5 +6376,3284 @@ isomt_adx_hadamard_8:
 	ret
 	.cfi_endproc
 	.size isomt_adx_hadamard_8, .-isomt_adx_hadamard_8
+
+	.p2align 6
+	.globl isomt_adx_strip_product_4
+	.hidden isomt_adx_strip_product_4
+	.type isomt_adx_strip_product_4, @function
+isomt_adx_strip_product_4:
+	.cfi_startproc
+	_CET_ENDBR
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-32]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-24]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-8]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	adc qword ptr [rdi+32], 0
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_4, .-isomt_adx_strip_product_4
+
+	.p2align 6
+	.globl isomt_adx_strip_product_5
+	.hidden isomt_adx_strip_product_5
+	.type isomt_adx_strip_product_5, @function
+isomt_adx_strip_product_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-40]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-32]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	adc qword ptr [rdi+40], 0
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_5, .-isomt_adx_strip_product_5
+
+	.p2align 6
+	.globl isomt_adx_strip_product_6
+	.hidden isomt_adx_strip_product_6
+	.type isomt_adx_strip_product_6, @function
+isomt_adx_strip_product_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+40]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-48]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-40]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	adc qword ptr [rdi+48], 0
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_6, .-isomt_adx_strip_product_6
+
+	.p2align 6
+	.globl isomt_adx_strip_product_7
+	.hidden isomt_adx_strip_product_7
+	.type isomt_adx_strip_product_7, @function
+isomt_adx_strip_product_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+40]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+48]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-56]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-48]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	adc qword ptr [rdi+56], 0
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_7, .-isomt_adx_strip_product_7
+
+	.p2align 6
+	.globl isomt_adx_strip_product_8
+	.hidden isomt_adx_strip_product_8
+	.type isomt_adx_strip_product_8, @function
+isomt_adx_strip_product_8:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+40]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+48]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+56]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-64]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-56]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	adc qword ptr [rdi+64], 0
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_8, .-isomt_adx_strip_product_8
+
+	.p2align 6
+	.globl isomt_adx_strip_product_9
+	.hidden isomt_adx_strip_product_9
+	.type isomt_adx_strip_product_9, @function
+isomt_adx_strip_product_9:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+40]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+48]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+56]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+64]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-72]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-64]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]
+	adcx r13, rax
+	mov eax, 0
+	adox r14, rax
+	adc r14, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	adc r14, qword ptr [rdi+64]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	adc qword ptr [rdi+72], 0
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_9, .-isomt_adx_strip_product_9
+
+	.p2align 6
+	.globl isomt_adx_strip_product_10
+	.hidden isomt_adx_strip_product_10
+	.type isomt_adx_strip_product_10, @function
+isomt_adx_strip_product_10:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rdx]
+	mov qword ptr [rsp-80], rax
+	mov rax, qword ptr [rdx+8]
+	mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rdx+16]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+24]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+32]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+40]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+48]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+56]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+64]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+72]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	xor r15, r15
+	sub rsi, rdi
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-80]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-72]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]
+	adcx r13, rax
+	adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]
+	adcx r14, rax
+	mov eax, 0
+	adox r15, rax
+	adc r15, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+	add r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	adc r14, qword ptr [rdi+64]
+	adc r15, qword ptr [rdi+72]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	mov qword ptr [rdi+72], r15
+	adc qword ptr [rdi+80], 0
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_product_10, .-isomt_adx_strip_product_10
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_4
+	.hidden isomt_adx_strip_triangle_4
+	.type isomt_adx_strip_triangle_4, @function
+isomt_adx_strip_triangle_4:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	sub rsi, rdi
+	add rdi, 32
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-32]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-24]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-8]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_4, .-isomt_adx_strip_triangle_4
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_5
+	.hidden isomt_adx_strip_triangle_5
+	.type isomt_adx_strip_triangle_5, @function
+isomt_adx_strip_triangle_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	sub rsi, rdi
+	add rdi, 40
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-40]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-32]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_5, .-isomt_adx_strip_triangle_5
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_6
+	.hidden isomt_adx_strip_triangle_6
+	.type isomt_adx_strip_triangle_6, @function
+isomt_adx_strip_triangle_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+40]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+40]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+40], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	sub rsi, rdi
+	add rdi, 48
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-48]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-40]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_6, .-isomt_adx_strip_triangle_6
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_7
+	.hidden isomt_adx_strip_triangle_7
+	.type isomt_adx_strip_triangle_7, @function
+isomt_adx_strip_triangle_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+40]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+48]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+40]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+40], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	mov rdx, qword ptr [rsi+48]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+48]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+48], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	sub rsi, rdi
+	add rdi, 56
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-56]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-48]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_7, .-isomt_adx_strip_triangle_7
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_8
+	.hidden isomt_adx_strip_triangle_8
+	.type isomt_adx_strip_triangle_8, @function
+isomt_adx_strip_triangle_8:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+40]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+48]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+56]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+40]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+40], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	mov rdx, qword ptr [rsi+48]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+48]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+48], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	mov rdx, qword ptr [rsi+56]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+56]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+56], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	sub rsi, rdi
+	add rdi, 64
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-64]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-56]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_8, .-isomt_adx_strip_triangle_8
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_9
+	.hidden isomt_adx_strip_triangle_9
+	.type isomt_adx_strip_triangle_9, @function
+isomt_adx_strip_triangle_9:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+40]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+48]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+56]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+64]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+40]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+40], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	mov rdx, qword ptr [rsi+48]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+48]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+48], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	mov rdx, qword ptr [rsi+56]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+56]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+56], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	mov rdx, qword ptr [rsi+64]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+64]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+64], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	sub rsi, rdi
+	add rdi, 72
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-72]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-64]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]
+	adcx r13, rax
+	mov eax, 0
+	adox r14, rax
+	adc r14, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_9, .-isomt_adx_strip_triangle_9
+
+	.p2align 6
+	.globl isomt_adx_strip_triangle_10
+	.hidden isomt_adx_strip_triangle_10
+	.type isomt_adx_strip_triangle_10, @function
+isomt_adx_strip_triangle_10:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	mov rcx, rdx
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov rax, qword ptr [rsi]
+	mov qword ptr [rsp-80], rax
+	mov rax, qword ptr [rsi+8]
+	mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rsi+16]
+	mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+24]
+	mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+32]
+	mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+40]
+	mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+48]
+	mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+56]
+	mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+64]
+	mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+72]
+	mov qword ptr [rsp-8], rax
+	xor r8, r8
+	xor r9, r9
+	xor r10, r10
+	xor r11, r11
+	xor rbx, rbx
+	xor rbp, rbp
+	xor r12, r12
+	xor r13, r13
+	xor r14, r14
+	xor r15, r15
+	mov rdx, qword ptr [rsi+8]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+8]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+8], rcx
+	mov eax, 0
+	adox r8, rax
+	adc r8, 0
+	mov rdx, qword ptr [rsi+16]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+16]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+16], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	mov eax, 0
+	adox r9, rax
+	adc r9, 0
+	mov rdx, qword ptr [rsi+24]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+24]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+24], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	mov eax, 0
+	adox r10, rax
+	adc r10, 0
+	mov rdx, qword ptr [rsi+32]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+32]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+32], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	mov rdx, qword ptr [rsi+40]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+40]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+40], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	mov rdx, qword ptr [rsi+48]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+48]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+48], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	mov rdx, qword ptr [rsi+56]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+56]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+56], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	mov rdx, qword ptr [rsi+64]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+64]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+64], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	mov rdx, qword ptr [rsi+72]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi+72]
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	mov qword ptr [rdi+72], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]
+	adcx r13, rax
+	mov eax, 0
+	adox r14, rax
+	adc r14, 0
+	sub rsi, rdi
+	add rdi, 80
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-80]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-72]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]
+	adcx r13, rax
+	adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]
+	adcx r14, rax
+	mov eax, 0
+	adox r15, rax
+	adc r15, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	mov qword ptr [rdi+72], r15
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_triangle_10, .-isomt_adx_strip_triangle_10
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_4
+	.hidden isomt_adx_strip_reduction_4
+	.type isomt_adx_strip_reduction_4, @function
+isomt_adx_strip_reduction_4:
+	.cfi_startproc
+	_CET_ENDBR
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rdi, -4
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 32
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-32]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-24]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-8]
+	adcx r10, rax
+	mov eax, 0
+	adox r11, rax
+	adc r11, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov eax, 0
+	adc eax, 0
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_4, .-isomt_adx_strip_reduction_4
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_5
+	.hidden isomt_adx_strip_reduction_5
+	.type isomt_adx_strip_reduction_5, @function
+isomt_adx_strip_reduction_5:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rdi, -5
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 40
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-40]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-32]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]
+	adcx r11, rax
+	mov eax, 0
+	adox rbx, rax
+	adc rbx, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov eax, 0
+	adc eax, 0
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_5, .-isomt_adx_strip_reduction_5
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_6
+	.hidden isomt_adx_strip_reduction_6
+	.type isomt_adx_strip_reduction_6, @function
+isomt_adx_strip_reduction_6:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rbp, qword ptr [rdi+40]
+	mov rdi, -6
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 48
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-48]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-40]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]
+	adcx rbx, rax
+	mov eax, 0
+	adox rbp, rax
+	adc rbp, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov eax, 0
+	adc eax, 0
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_6, .-isomt_adx_strip_reduction_6
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_7
+	.hidden isomt_adx_strip_reduction_7
+	.type isomt_adx_strip_reduction_7, @function
+isomt_adx_strip_reduction_7:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rbp, qword ptr [rdi+40]
+	mov r12, qword ptr [rdi+48]
+	mov rdi, -7
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 56
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-56]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-48]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]
+	adcx rbp, rax
+	mov eax, 0
+	adox r12, rax
+	adc r12, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov eax, 0
+	adc eax, 0
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_7, .-isomt_adx_strip_reduction_7
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_8
+	.hidden isomt_adx_strip_reduction_8
+	.type isomt_adx_strip_reduction_8, @function
+isomt_adx_strip_reduction_8:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rbp, qword ptr [rdi+40]
+	mov r12, qword ptr [rdi+48]
+	mov r13, qword ptr [rdi+56]
+	mov rdi, -8
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 64
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-64]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-56]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]
+	adcx r12, rax
+	mov eax, 0
+	adox r13, rax
+	adc r13, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov eax, 0
+	adc eax, 0
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_8, .-isomt_adx_strip_reduction_8
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_9
+	.hidden isomt_adx_strip_reduction_9
+	.type isomt_adx_strip_reduction_9, @function
+isomt_adx_strip_reduction_9:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rbp, qword ptr [rdi+40]
+	mov r12, qword ptr [rdi+48]
+	mov r13, qword ptr [rdi+56]
+	mov r14, qword ptr [rdi+64]
+	mov rdi, -9
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]
+	adcx r13, rax
+	mov eax, 0
+	adox r14, rax
+	adc r14, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 72
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-72]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-64]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]
+	adcx r13, rax
+	mov eax, 0
+	adox r14, rax
+	adc r14, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	adc r14, qword ptr [rdi+64]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	mov eax, 0
+	adc eax, 0
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_9, .-isomt_adx_strip_reduction_9
+
+	.p2align 6
+	.globl isomt_adx_strip_reduction_10
+	.hidden isomt_adx_strip_reduction_10
+	.type isomt_adx_strip_reduction_10, @function
+isomt_adx_strip_reduction_10:
+	.cfi_startproc
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	lea rax, [rdi+8*rcx]
+	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-96], rdi
+	mov qword ptr [rsp-104], rdx
+	mov qword ptr [rsp-112], r8
+	mov r8, qword ptr [rdi]
+	mov r9, qword ptr [rdi+8]
+	mov r10, qword ptr [rdi+16]
+	mov r11, qword ptr [rdi+24]
+	mov rbx, qword ptr [rdi+32]
+	mov rbp, qword ptr [rdi+40]
+	mov r12, qword ptr [rdi+48]
+	mov r13, qword ptr [rdi+56]
+	mov r14, qword ptr [rdi+64]
+	mov r15, qword ptr [rdi+72]
+	mov rdi, -10
+	.p2align 4
+1:
+	mov rdx, qword ptr [rsp-104]
+	imul rdx, r8
+	mov qword ptr [rsp+8*rdi], rdx
+	xor eax, eax
+	mov rcx, r8
+	mulx r8, rax, qword ptr [rsi]
+	adcx rcx, rax
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]
+	adcx r13, rax
+	adox r14, r15
+	mulx r15, rax, qword ptr [rsi+72]
+	adcx r14, rax
+	mov eax, 0
+	adox r15, rax
+	adc r15, 0
+	add rdi, 1
+	jnz 1b
+	mov rdi, qword ptr [rsp-96]
+	sub rsi, rdi
+	add rdi, 80
+	cmp rdi, qword ptr [rsp-88]
+	je 2f
+	.p2align 4
+1:
+	mov rdx, qword ptr [rdi+rsi]
+	xor eax, eax
+	mov rcx, r8
+	adox rcx, qword ptr [rdi]
+	mulx r8, rax, qword ptr [rsp-80]
+	adcx rcx, rax
+	mov qword ptr [rdi], rcx
+	adox r8, r9
+	mulx r9, rax, qword ptr [rsp-72]
+	adcx r8, rax
+	adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]
+	adcx r9, rax
+	adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]
+	adcx r10, rax
+	adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]
+	adcx r11, rax
+	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]
+	adcx rbx, rax
+	adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]
+	adcx rbp, rax
+	adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]
+	adcx r12, rax
+	adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]
+	adcx r13, rax
+	adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]
+	adcx r14, rax
+	mov eax, 0
+	adox r15, rax
+	adc r15, 0
+	add rdi, 8
+	cmp rdi, qword ptr [rsp-88]
+	jne 1b
+2:
+	mov rax, qword ptr [rsp-112]
+	neg rax
+	adc r8, qword ptr [rdi]
+	adc r9, qword ptr [rdi+8]
+	adc r10, qword ptr [rdi+16]
+	adc r11, qword ptr [rdi+24]
+	adc rbx, qword ptr [rdi+32]
+	adc rbp, qword ptr [rdi+40]
+	adc r12, qword ptr [rdi+48]
+	adc r13, qword ptr [rdi+56]
+	adc r14, qword ptr [rdi+64]
+	adc r15, qword ptr [rdi+72]
+	mov qword ptr [rdi], r8
+	mov qword ptr [rdi+8], r9
+	mov qword ptr [rdi+16], r10
+	mov qword ptr [rdi+24], r11
+	mov qword ptr [rdi+32], rbx
+	mov qword ptr [rdi+40], rbp
+	mov qword ptr [rdi+48], r12
+	mov qword ptr [rdi+56], r13
+	mov qword ptr [rdi+64], r14
+	mov qword ptr [rdi+72], r15
+	mov eax, 0
+	adc eax, 0
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_strip_reduction_10, .-isomt_adx_strip_reduction_10
+
+	.p2align 6
+	.globl isomt_adx_limbs_add
+	.hidden isomt_adx_limbs_add
+	.type isomt_adx_limbs_add, @function
+isomt_adx_limbs_add:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rcx, rcx
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mov rax, qword ptr [rsi]
+	adc rax, qword ptr [rdx]
+	mov qword ptr [rdi], rax
+	lea rdi, [rdi+8]
+	lea rsi, [rsi+8]
+	lea rdx, [rdx+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mov rax, qword ptr [rsi]
+	adc rax, qword ptr [rdx]
+	mov qword ptr [rdi], rax
+	mov rax, qword ptr [rsi+8]
+	adc rax, qword ptr [rdx+8]
+	mov qword ptr [rdi+8], rax
+	mov rax, qword ptr [rsi+16]
+	adc rax, qword ptr [rdx+16]
+	mov qword ptr [rdi+16], rax
+	mov rax, qword ptr [rsi+24]
+	adc rax, qword ptr [rdx+24]
+	mov qword ptr [rdi+24], rax
+	lea rdi, [rdi+32]
+	lea rsi, [rsi+32]
+	lea rdx, [rdx+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov eax, 0
+	adc eax, 0
+	ret
+	.cfi_endproc
+	.size isomt_adx_limbs_add, .-isomt_adx_limbs_add
+
+	.p2align 6
+	.globl isomt_adx_limbs_sub
+	.hidden isomt_adx_limbs_sub
+	.type isomt_adx_limbs_sub, @function
+isomt_adx_limbs_sub:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rcx, rcx
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mov rax, qword ptr [rsi]
+	sbb rax, qword ptr [rdx]
+	mov qword ptr [rdi], rax
+	lea rdi, [rdi+8]
+	lea rsi, [rsi+8]
+	lea rdx, [rdx+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mov rax, qword ptr [rsi]
+	sbb rax, qword ptr [rdx]
+	mov qword ptr [rdi], rax
+	mov rax, qword ptr [rsi+8]
+	sbb rax, qword ptr [rdx+8]
+	mov qword ptr [rdi+8], rax
+	mov rax, qword ptr [rsi+16]
+	sbb rax, qword ptr [rdx+16]
+	mov qword ptr [rdi+16], rax
+	mov rax, qword ptr [rsi+24]
+	sbb rax, qword ptr [rdx+24]
+	mov qword ptr [rdi+24], rax
+	lea rdi, [rdi+32]
+	lea rsi, [rsi+32]
+	lea rdx, [rdx+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov eax, 0
+	adc eax, 0
+	ret
+	.cfi_endproc
+	.size isomt_adx_limbs_sub, .-isomt_adx_limbs_sub
+
+	.p2align 6
+	.globl isomt_adx_add_wide
+	.hidden isomt_adx_add_wide
+	.type isomt_adx_add_wide, @function
+isomt_adx_add_wide:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r8, rcx
+	mov r10, rsi
+	mov rcx, qword ptr [rdi+1056]
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	lea r9, [rdi+536]
+	jmp 2f
+1:
+	mov rax, qword ptr [rdx]
+	adcx rax, qword ptr [r8]
+	adox rax, qword ptr [r9]
+	mov qword ptr [rsi], rax
+	lea rsi, [rsi+8]
+	lea rdx, [rdx+8]
+	lea r8, [r8+8]
+	lea r9, [r9+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mov rax, qword ptr [rdx]
+	adcx rax, qword ptr [r8]
+	adox rax, qword ptr [r9]
+	mov qword ptr [rsi], rax
+	mov rax, qword ptr [rdx+8]
+	adcx rax, qword ptr [r8+8]
+	adox rax, qword ptr [r9+8]
+	mov qword ptr [rsi+8], rax
+	mov rax, qword ptr [rdx+16]
+	adcx rax, qword ptr [r8+16]
+	adox rax, qword ptr [r9+16]
+	mov qword ptr [rsi+16], rax
+	mov rax, qword ptr [rdx+24]
+	adcx rax, qword ptr [r8+24]
+	adox rax, qword ptr [r9+24]
+	mov qword ptr [rsi+24], rax
+	lea rsi, [rsi+32]
+	lea rdx, [rdx+32]
+	lea r8, [r8+32]
+	lea r9, [r9+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rdx, rax
+	shr rdx, 63
+	mov rcx, qword ptr [rdi+1056]
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mulx r8, rax, qword ptr [rdi+16]
+	adc rax, qword ptr [r10]
+	mov qword ptr [r10], rax
+	lea rdi, [rdi+8]
+	lea r10, [r10+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mulx r8, rax, qword ptr [rdi+16]
+	adc rax, qword ptr [r10]
+	mov qword ptr [r10], rax
+	mulx r8, rax, qword ptr [rdi+24]
+	adc rax, qword ptr [r10+8]
+	mov qword ptr [r10+8], rax
+	mulx r8, rax, qword ptr [rdi+32]
+	adc rax, qword ptr [r10+16]
+	mov qword ptr [r10+16], rax
+	mulx r8, rax, qword ptr [rdi+40]
+	adc rax, qword ptr [r10+24]
+	mov qword ptr [r10+24], rax
+	lea rdi, [rdi+32]
+	lea r10, [r10+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_wide, .-isomt_adx_add_wide
+
+	.p2align 6
+	.globl isomt_adx_sub_wide
+	.hidden isomt_adx_sub_wide
+	.type isomt_adx_sub_wide, @function
+isomt_adx_sub_wide:
+	.cfi_startproc
+	_CET_ENDBR
+	mov r8, rcx
+	mov r10, rsi
+	mov rcx, qword ptr [rdi+1056]
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mov rax, qword ptr [rdx]
+	sbb rax, qword ptr [r8]
+	mov qword ptr [rsi], rax
+	lea rsi, [rsi+8]
+	lea rdx, [rdx+8]
+	lea r8, [r8+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mov rax, qword ptr [rdx]
+	sbb rax, qword ptr [r8]
+	mov qword ptr [rsi], rax
+	mov rax, qword ptr [rdx+8]
+	sbb rax, qword ptr [r8+8]
+	mov qword ptr [rsi+8], rax
+	mov rax, qword ptr [rdx+16]
+	sbb rax, qword ptr [r8+16]
+	mov qword ptr [rsi+16], rax
+	mov rax, qword ptr [rdx+24]
+	sbb rax, qword ptr [r8+24]
+	mov qword ptr [rsi+24], rax
+	lea rsi, [rsi+32]
+	lea rdx, [rdx+32]
+	lea r8, [r8+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rdx, rax
+	shr rdx, 63
+	mov rcx, qword ptr [rdi+1056]
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mulx r8, rax, qword ptr [rdi+16]
+	adc rax, qword ptr [r10]
+	mov qword ptr [r10], rax
+	lea rdi, [rdi+8]
+	lea r10, [r10+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mulx r8, rax, qword ptr [rdi+16]
+	adc rax, qword ptr [r10]
+	mov qword ptr [r10], rax
+	mulx r8, rax, qword ptr [rdi+24]
+	adc rax, qword ptr [r10+8]
+	mov qword ptr [r10+8], rax
+	mulx r8, rax, qword ptr [rdi+32]
+	adc rax, qword ptr [r10+16]
+	mov qword ptr [r10+16], rax
+	mulx r8, rax, qword ptr [rdi+40]
+	adc rax, qword ptr [r10+24]
+	mov qword ptr [r10+24], rax
+	lea rdi, [rdi+32]
+	lea r10, [r10+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	ret
+	.cfi_endproc
+	.size isomt_adx_sub_wide, .-isomt_adx_sub_wide
+
+	.p2align 6
+	.globl isomt_adx_add_multiple
+	.hidden isomt_adx_add_multiple
+	.type isomt_adx_add_multiple, @function
+isomt_adx_add_multiple:
+	.cfi_startproc
+	_CET_ENDBR
+	xor r8d, r8d
+	mov rcx, rcx
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mulx r9, rax, qword ptr [rsi]
+	adcx rax, r8
+	adox rax, qword ptr [rdi]
+	mov qword ptr [rdi], rax
+	mov r8, r9
+	lea rdi, [rdi+8]
+	lea rsi, [rsi+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mulx r9, rax, qword ptr [rsi]
+	adcx rax, r8
+	adox rax, qword ptr [rdi]
+	mov qword ptr [rdi], rax
+	mov r8, r9
+	mulx r9, rax, qword ptr [rsi+8]
+	adcx rax, r8
+	adox rax, qword ptr [rdi+8]
+	mov qword ptr [rdi+8], rax
+	mov r8, r9
+	mulx r9, rax, qword ptr [rsi+16]
+	adcx rax, r8
+	adox rax, qword ptr [rdi+16]
+	mov qword ptr [rdi+16], rax
+	mov r8, r9
+	mulx r9, rax, qword ptr [rsi+24]
+	adcx rax, r8
+	adox rax, qword ptr [rdi+24]
+	mov qword ptr [rdi+24], rax
+	mov r8, r9
+	lea rdi, [rdi+32]
+	lea rsi, [rsi+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_multiple, .-isomt_adx_add_multiple
+
+	.p2align 6
+	.globl isomt_adx_add_diagonal
+	.hidden isomt_adx_add_diagonal
+	.type isomt_adx_add_diagonal, @function
+isomt_adx_add_diagonal:
+	.cfi_startproc
+	_CET_ENDBR
+	mov rcx, rdx
+	mov r11, rcx
+	shr r11, 2
+	and ecx, 3
+	jmp 2f
+1:
+	mov rdx, qword ptr [rsi]
+	mulx r9, r8, rdx
+	mov rax, qword ptr [rdi]
+	adcx rax, rax
+	adox rax, r8
+	mov qword ptr [rdi], rax
+	mov rax, qword ptr [rdi+8]
+	adcx rax, rax
+	adox rax, r9
+	mov qword ptr [rdi+8], rax
+	lea rdi, [rdi+16]
+	lea rsi, [rsi+8]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	mov rcx, r11
+	jmp 2f
+1:
+	mov rdx, qword ptr [rsi]
+	mulx r9, r8, rdx
+	mov rax, qword ptr [rdi]
+	adcx rax, rax
+	adox rax, r8
+	mov qword ptr [rdi], rax
+	mov rax, qword ptr [rdi+8]
+	adcx rax, rax
+	adox rax, r9
+	mov qword ptr [rdi+8], rax
+	mov rdx, qword ptr [rsi+8]
+	mulx r9, r8, rdx
+	mov rax, qword ptr [rdi+16]
+	adcx rax, rax
+	adox rax, r8
+	mov qword ptr [rdi+16], rax
+	mov rax, qword ptr [rdi+24]
+	adcx rax, rax
+	adox rax, r9
+	mov qword ptr [rdi+24], rax
+	mov rdx, qword ptr [rsi+16]
+	mulx r9, r8, rdx
+	mov rax, qword ptr [rdi+32]
+	adcx rax, rax
+	adox rax, r8
+	mov qword ptr [rdi+32], rax
+	mov rax, qword ptr [rdi+40]
+	adcx rax, rax
+	adox rax, r9
+	mov qword ptr [rdi+40], rax
+	mov rdx, qword ptr [rsi+24]
+	mulx r9, r8, rdx
+	mov rax, qword ptr [rdi+48]
+	adcx rax, rax
+	adox rax, r8
+	mov qword ptr [rdi+48], rax
+	mov rax, qword ptr [rdi+56]
+	adcx rax, rax
+	adox rax, r9
+	mov qword ptr [rdi+56], rax
+	lea rdi, [rdi+64]
+	lea rsi, [rsi+32]
+	lea rcx, [rcx-1]
+2:
+	jrcxz 3f
+	jmp 1b
+3:
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_diagonal, .-isomt_adx_add_diagonal
 
 	.section .note.GNU-stack,"",@progbits

@@ -1,0 +1,116 @@
+"""Strips: the product of a block of k limbs and a stream of any length. See field_adx_wide.c.
+
+The block lies in the red zone, and k limbs of the running sum in a window of registers. A row takes
+one limb of the stream and one of the sum in memory, and gives the latter back finished. With
+B = 2^64, window + block * limb + limb < B^(k + 1), so no carry leaves a row. Each high half lands
+one register down, which slides the window for free and lets a single row be the loop's body.
+"""
+
+from collections.abc import Sequence
+
+from adx_syntax import at, each, emit, function, limbs, local, move
+
+WIDTHS = range(4, 11)
+
+WINDOW = ("r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15")
+FINISHED = "rcx"  # the limb that leaves the window
+END, SUM, NEG_INVERSE, CARRY = (local(len(WINDOW) + i) for i in range(4))
+
+
+def block_of(k: int) -> list[str]:
+    return [local(k - 1 - j) for j in range(k)]
+
+
+def row(window: Sequence[str], block: Sequence[str], word: str | None) -> None:
+    """(window, word) = window + block * rdx + word. With no word, the low limb is dropped."""
+    emit("xor eax, eax", f"mov {FINISHED}, {window[0]}")
+    if word:
+        emit(f"adox {FINISHED}, {word}")
+    for j, (below, high) in enumerate(zip([FINISHED, *window], window, strict=False)):
+        emit(f"mulx {high}, rax, {block[j]}", f"adcx {below}, rax")
+        if word and j == 0:
+            emit(f"mov {word}, {FINISHED}")
+        if j + 1 < len(window):
+            emit(f"adox {high}, {window[j + 1]}")
+    emit("mov eax, 0", f"adox {window[-1]}, rax", f"adc {window[-1]}, 0")
+
+
+def mark_end() -> None:
+    """The sum at rdi takes rcx rows."""
+    emit("lea rax, [rdi+8*rcx]", f"mov {END}, rax")
+
+
+def copy_block(k: int, pointer: str) -> None:
+    for target, source in zip(block_of(k), limbs(pointer, k), strict=True):
+        emit(f"mov rax, {source}", f"mov {target}, rax")
+
+
+def rows(k: int, skipped: int) -> None:
+    """The rows from number `skipped` on, if any, of the stream at rsi. Leaves rdi at END."""
+    emit("sub rsi, rdi")
+    if skipped:
+        emit(f"add rdi, {8 * skipped}", f"cmp rdi, {END}", "je 2f")
+    emit(".p2align 4")
+    print("1:")
+    emit("mov rdx, qword ptr [rdi+rsi]")
+    row(WINDOW[:k], block_of(k), at("rdi", 0))
+    emit("add rdi, 8", f"cmp rdi, {END}", "jne 1b")
+    if skipped:
+        print("2:")
+
+
+def product(k: int) -> None:
+    """(t, stream, block, n). t[0 .. n + k] += block * stream."""
+    window, top = WINDOW[:k], limbs("rdi", k)
+    with function(f"strip_product_{k}", window):
+        mark_end()
+        copy_block(k, "rdx")
+        each("xor", "xor", window, window)
+        rows(k, 0)
+        each("add", "adc", window, top)
+        move(top, window)
+        emit(f"adc {at('rdi', 8 * k)}, 0")
+
+
+def triangle(k: int) -> None:
+    """(t, a, n). t[0 .. n + k) = t[0 .. n) + the sum of a[i] a[j] B^(i + j), i < k, i < j < n."""
+    window = WINDOW[:k]
+    with function(f"strip_triangle_{k}", window):
+        emit("mov rcx, rdx")
+        mark_end()
+        copy_block(k, "rsi")
+        each("xor", "xor", window, window)
+        for j in range(1, k):
+            emit(f"mov rdx, {at('rsi', 8 * j)}")
+            row(window[:j], limbs("rsi", j), at("rdi", 8 * j))
+        rows(k, k)
+        move(limbs("rdi", k), window)
+
+
+def reduction(k: int) -> None:
+    """(t, p, -1/p, n, carry). Adds carry B^n and q p to t[0 .. n + k), and returns the carry.
+
+    The k limbs of q clear those of t, which are left unwritten. They are found in k rows over the
+    low limbs of p, and are then the block for the rest of p.
+    """
+    window, top = WINDOW[:k], limbs("rdi", k)
+    with function(f"strip_reduction_{k}", window):
+        mark_end()
+        move([SUM, NEG_INVERSE, CARRY], ["rdi", "rdx", "r8"])
+        move(window, limbs("rdi", k))
+        emit(f"mov rdi, {-k}", ".p2align 4")
+        print("1:")
+        emit(f"mov rdx, {NEG_INVERSE}", f"imul rdx, {window[0]}", "mov qword ptr [rsp+8*rdi], rdx")
+        row(window, limbs("rsi", k), None)
+        emit("add rdi, 1", "jnz 1b", f"mov rdi, {SUM}")
+        rows(k, k)
+        emit(f"mov rax, {CARRY}", "neg rax")
+        each("adc", "adc", window, top)
+        move(top, window)
+        emit("mov eax, 0", "adc eax, 0")
+
+
+def kernels() -> None:
+    for kernel in (product, triangle, reduction):
+        for k in WIDTHS:
+            kernel(k)

@@ -1,0 +1,54 @@
+"""Operands, instructions and functions in Intel syntax, for the System V x86-64 ABI."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+# Offsets in `struct modulus`; field_adx.c asserts them.
+NEG_INVERSE, RECIPROCAL, P, NEG_P, LIMBS = 0, 8, 16, 536, 1056
+
+CALLEE_SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
+
+
+def at(base: str, offset: int) -> str:
+    return f"qword ptr [{base}{offset:+d}]" if offset else f"qword ptr [{base}]"
+
+
+def limbs(base: str, n: int, offset: int = 0) -> list[str]:
+    return [at(base, offset + 8 * i) for i in range(n)]
+
+
+def local(index: int) -> str:
+    """A word in the red zone, which kernels may use because they call nothing."""
+    assert index < 16
+    return at("rsp", -8 * (index + 1))
+
+
+def emit(*instructions: str) -> None:
+    for instruction in instructions:
+        print(f"\t{instruction}")
+
+
+def each(first: str, rest: str, targets: Sequence[str], sources: Sequence[str]) -> None:
+    """One instruction per limb: `first` on the lowest, `rest` on the others."""
+    for i, (target, source) in enumerate(zip(targets, sources, strict=True)):
+        emit(f"{rest if i else first} {target}, {source}")
+
+
+def move(targets: Sequence[str], sources: Sequence[str]) -> None:
+    each("mov", "mov", targets, sources)
+
+
+@contextmanager
+def function(name: str, clobbers: Sequence[str]) -> Iterator[None]:
+    symbol = f"isomt_adx_{name}"
+    saved = [register for register in CALLEE_SAVED if register in clobbers]
+    print()
+    emit(".p2align 6", f".globl {symbol}", f".hidden {symbol}", f".type {symbol}, @function")
+    print(f"{symbol}:")
+    emit(".cfi_startproc", "_CET_ENDBR")
+    for register in saved:
+        emit(f"push {register}; .cfi_adjust_cfa_offset 8; .cfi_rel_offset {register}, 0")
+    yield
+    for register in reversed(saved):
+        emit(f"pop {register}; .cfi_adjust_cfa_offset -8; .cfi_restore {register}")
+    emit("ret", ".cfi_endproc", f".size {symbol}, .-{symbol}")
