@@ -26,111 +26,55 @@ isomt_adx_mul_4:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, qword ptr [rcx+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, qword ptr [rcx+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, qword ptr [rcx+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], rbx
@@ -198,33 +142,19 @@ isomt_adx_sqr_4:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
 	adc r12, 0
 	mov rdx, qword ptr [rsi+8]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r12, 0
@@ -232,30 +162,18 @@ isomt_adx_sqr_4:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r12, 0
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r12, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -263,27 +181,17 @@ isomt_adx_sqr_4:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -291,18 +199,10 @@ isomt_adx_sqr_4:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -367,18 +267,10 @@ isomt_adx_dot_4:
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -391,18 +283,10 @@ isomt_adx_dot_4:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -414,18 +298,10 @@ isomt_adx_dot_4:
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r12, 0
@@ -438,18 +314,10 @@ isomt_adx_dot_4:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r12, 0
@@ -461,18 +329,10 @@ isomt_adx_dot_4:
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -485,18 +345,10 @@ isomt_adx_dot_4:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -508,18 +360,10 @@ isomt_adx_dot_4:
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -532,18 +376,10 @@ isomt_adx_dot_4:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -554,17 +390,10 @@ isomt_adx_dot_4:
 	or rdx, r10
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+536]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
-	adcx r9, rax
+	mulx rbp, rax, qword ptr [rdi+536]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+544]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]; adcx r9, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], rbx
 	mov qword ptr [rsi+8], r12
@@ -747,169 +576,79 @@ isomt_adx_mul_5:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
 	mov rdx, qword ptr [rcx+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, qword ptr [rcx+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, qword ptr [rcx+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, qword ptr [rcx+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r12
@@ -992,39 +731,21 @@ isomt_adx_sqr_5:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
 	adc r13, 0
 	mov rdx, qword ptr [rsi+8]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r13, 0
@@ -1032,36 +753,20 @@ isomt_adx_sqr_5:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r13, 0
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -1069,33 +774,19 @@ isomt_adx_sqr_5:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-64]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, rdx; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -1103,30 +794,18 @@ isomt_adx_sqr_5:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, rdx; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -1134,21 +813,11 @@ isomt_adx_sqr_5:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -1219,21 +888,11 @@ isomt_adx_dot_5:
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -1246,21 +905,11 @@ isomt_adx_dot_5:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -1272,21 +921,11 @@ isomt_adx_dot_5:
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r13, 0
@@ -1299,21 +938,11 @@ isomt_adx_dot_5:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r13, 0
@@ -1325,21 +954,11 @@ isomt_adx_dot_5:
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -1352,21 +971,11 @@ isomt_adx_dot_5:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -1378,21 +987,11 @@ isomt_adx_dot_5:
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -1405,21 +1004,11 @@ isomt_adx_dot_5:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -1431,21 +1020,11 @@ isomt_adx_dot_5:
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -1458,21 +1037,11 @@ isomt_adx_dot_5:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -1483,20 +1052,11 @@ isomt_adx_dot_5:
 	or rdx, r11
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+536]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+568]
-	adcx r10, rax
+	mulx rbp, rax, qword ptr [rdi+536]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+544]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]; adcx r10, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r12
 	mov qword ptr [rsi+8], r13
@@ -1710,239 +1270,107 @@ isomt_adx_mul_6:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
 	adc r13, 0
 	mov rdx, qword ptr [rcx+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, qword ptr [rcx+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, qword ptr [rcx+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, qword ptr [rcx+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, qword ptr [rcx+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r13
@@ -2040,45 +1468,23 @@ isomt_adx_sqr_6:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r14, rax
 	adc r13, 0
 	adc r14, 0
 	mov rdx, qword ptr [rsi+8]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r14, 0
@@ -2086,42 +1492,22 @@ isomt_adx_sqr_6:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r14, 0
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-64]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-64]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -2129,39 +1515,21 @@ isomt_adx_sqr_6:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-72]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-72]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -2169,36 +1537,20 @@ isomt_adx_sqr_6:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-80]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-80]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -2206,33 +1558,19 @@ isomt_adx_sqr_6:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -2240,24 +1578,12 @@ isomt_adx_sqr_6:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -2334,24 +1660,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r14, rax
 	adc r13, 0
@@ -2364,24 +1678,12 @@ isomt_adx_dot_6:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
 	mov eax, 0
 	adox r14, rax
 	adc r13, 0
@@ -2393,24 +1695,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r14, 0
@@ -2423,24 +1713,12 @@ isomt_adx_dot_6:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r14, 0
@@ -2452,24 +1730,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -2482,24 +1748,12 @@ isomt_adx_dot_6:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -2511,24 +1765,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -2541,24 +1783,12 @@ isomt_adx_dot_6:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -2570,24 +1800,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -2600,24 +1818,12 @@ isomt_adx_dot_6:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -2629,24 +1835,12 @@ isomt_adx_dot_6:
 1:
 	mov rdx, qword ptr [rdi+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -2659,24 +1853,12 @@ isomt_adx_dot_6:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -2687,23 +1869,12 @@ isomt_adx_dot_6:
 	or rdx, rbx
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+536]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+568]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+576]
-	adcx r11, rax
+	mulx rbp, rax, qword ptr [rdi+536]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+544]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+576]; adcx r11, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r13
 	mov qword ptr [rsi+8], r14
@@ -2954,321 +2125,139 @@ isomt_adx_mul_7:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
 	adc r14, 0
 	mov rdx, qword ptr [rcx+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, qword ptr [rcx+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, qword ptr [rcx+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, qword ptr [rcx+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, qword ptr [rcx+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, qword ptr [rcx+48]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r14
@@ -3381,51 +2370,25 @@ isomt_adx_sqr_7:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r15, rax
 	adc r14, 0
 	adc r15, 0
 	mov rdx, qword ptr [rsi+8]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-64]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r15, 0
@@ -3433,48 +2396,24 @@ isomt_adx_sqr_7:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r15, 0
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-72]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-72]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r15, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -3482,45 +2421,23 @@ isomt_adx_sqr_7:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-80]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-80]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -3528,42 +2445,22 @@ isomt_adx_sqr_7:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-88]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, rdx; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-88]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -3571,39 +2468,21 @@ isomt_adx_sqr_7:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsp-96]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, rdx; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsp-96]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -3611,36 +2490,20 @@ isomt_adx_sqr_7:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, rdx; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -3648,27 +2511,13 @@ isomt_adx_sqr_7:
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -3751,27 +2600,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r15, rax
 	adc r14, 0
@@ -3784,27 +2619,13 @@ isomt_adx_dot_7:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
 	mov eax, 0
 	adox r15, rax
 	adc r14, 0
@@ -3816,27 +2637,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r15, 0
@@ -3849,27 +2656,13 @@ isomt_adx_dot_7:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox r8, rax
 	adc r15, 0
@@ -3881,27 +2674,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -3914,27 +2693,13 @@ isomt_adx_dot_7:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -3946,27 +2711,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -3979,27 +2730,13 @@ isomt_adx_dot_7:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -4011,27 +2748,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -4044,27 +2767,13 @@ isomt_adx_dot_7:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -4076,27 +2785,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -4109,27 +2804,13 @@ isomt_adx_dot_7:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -4141,27 +2822,13 @@ isomt_adx_dot_7:
 1:
 	mov rdx, qword ptr [rdi+48]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -4174,27 +2841,13 @@ isomt_adx_dot_7:
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -4205,26 +2858,13 @@ isomt_adx_dot_7:
 	or rdx, r12
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+536]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+568]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+576]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+584]
-	adcx rbx, rax
+	mulx rbp, rax, qword ptr [rdi+536]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+544]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+576]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+584]; adcx rbx, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r14
 	mov qword ptr [rsi+8], r15
@@ -4512,415 +3152,175 @@ isomt_adx_mul_8:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
 	adc r15, 0
 	mov rdx, qword ptr [rcx+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r15, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r15, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox r8, rbp
 	adc r8, 0
 	mov rdx, qword ptr [rcx+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
 	adc r9, 0
 	mov rdx, qword ptr [rcx+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
 	adc r10, 0
 	mov rdx, qword ptr [rcx+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
 	adc r11, 0
 	mov rdx, qword ptr [rcx+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
 	mov rdx, qword ptr [rcx+48]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
 	mov rdx, qword ptr [rcx+56]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, rbp
 	adc r13, 0
 	mov rdx, r14
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r15, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r12, rax
-	adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r12, rax; adox r13, rbp
 	adc r13, 0
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r15
@@ -5047,57 +3447,27 @@ isomt_adx_sqr_8:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox rcx, rax
 	adc r15, 0
 	adc rcx, 0
 	mov rdx, qword ptr [rsi+8]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-72]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r15, rax
-	adox rcx, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-72]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r15, rax; adox rcx, rbp
 	mov eax, 0
 	adox r8, rax
 	adc rcx, 0
@@ -5105,54 +3475,26 @@ isomt_adx_sqr_8:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r15, rax
-	adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox rcx, rbp
 	mov eax, 0
 	adox r8, rax
 	adc rcx, 0
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-80]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx rcx, rax
-	adox r8, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsp-80]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -5160,51 +3502,25 @@ isomt_adx_sqr_8:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx rcx, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx rcx, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-88]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsp-88]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -5212,48 +3528,24 @@ isomt_adx_sqr_8:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-96]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, rdx; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsp-96]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -5261,45 +3553,23 @@ isomt_adx_sqr_8:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-104]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsp-56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsp-104]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -5307,42 +3577,22 @@ isomt_adx_sqr_8:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-112]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsp-112]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -5350,39 +3600,21 @@ isomt_adx_sqr_8:
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
 	adc r12, 0
 	mov rdx, qword ptr [rsi+56]
 	xor eax, eax
-	mulx rbp, rax, rdx
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -5390,30 +3622,14 @@ isomt_adx_sqr_8:
 	mov rdx, r14
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -5501,30 +3717,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox rcx, rax
 	adc r15, 0
@@ -5537,30 +3737,14 @@ isomt_adx_dot_8:
 	mov rdx, r8
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r14, rax
-	adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
 	mov eax, 0
 	adox rcx, rax
 	adc r15, 0
@@ -5572,30 +3756,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r15, rax
-	adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r15, rax; adox rcx, rbp
 	mov eax, 0
 	adox r8, rax
 	adc rcx, 0
@@ -5608,30 +3776,14 @@ isomt_adx_dot_8:
 	mov rdx, r9
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r15, rax
-	adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox rcx, rbp
 	mov eax, 0
 	adox r8, rax
 	adc rcx, 0
@@ -5643,30 +3795,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+16]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx rcx, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx rcx, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -5679,30 +3815,14 @@ isomt_adx_dot_8:
 	mov rdx, r10
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx rcx, rax
-	adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx rcx, rax; adox r8, rbp
 	mov eax, 0
 	adox r9, rax
 	adc r8, 0
@@ -5714,30 +3834,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+24]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -5750,30 +3854,14 @@ isomt_adx_dot_8:
 	mov rdx, r11
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r8, rax
-	adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
 	mov eax, 0
 	adox r10, rax
 	adc r9, 0
@@ -5785,30 +3873,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+32]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -5821,30 +3893,14 @@ isomt_adx_dot_8:
 	mov rdx, rbx
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r9, rax
-	adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
 	mov eax, 0
 	adox r11, rax
 	adc r10, 0
@@ -5856,30 +3912,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+40]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -5892,30 +3932,14 @@ isomt_adx_dot_8:
 	mov rdx, r12
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r12, rax
-	adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r10, rax
-	adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
 	mov eax, 0
 	adox rbx, rax
 	adc r11, 0
@@ -5927,30 +3951,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+48]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -5963,30 +3971,14 @@ isomt_adx_dot_8:
 	mov rdx, r13
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r13, rax
-	adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx r11, rax
-	adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
 	mov eax, 0
 	adox r12, rax
 	adc rbx, 0
@@ -5998,30 +3990,14 @@ isomt_adx_dot_8:
 1:
 	mov rdx, qword ptr [rdi+56]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+8]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rsi]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rsi+8]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rsi+16]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+56]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -6034,30 +4010,14 @@ isomt_adx_dot_8:
 	mov rdx, r14
 	imul rdx, qword ptr [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]
-	adcx r14, rax
-	adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]
-	adcx rbx, rax
-	adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+32]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
 	mov eax, 0
 	adox r13, rax
 	adc r12, 0
@@ -6068,29 +4028,14 @@ isomt_adx_dot_8:
 	or rdx, r13
 	mulx rdx, rax, qword ptr [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+536]
-	adcx r15, rax
-	adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+544]
-	adcx rcx, rax
-	adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+552]
-	adcx r8, rax
-	adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+560]
-	adcx r9, rax
-	adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+568]
-	adcx r10, rax
-	adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+576]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+584]
-	adcx rbx, rax
-	adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+592]
-	adcx r12, rax
+	mulx rbp, rax, qword ptr [rdi+536]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, qword ptr [rdi+544]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, qword ptr [rdi+552]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, qword ptr [rdi+560]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, qword ptr [rdi+568]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, qword ptr [rdi+576]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rdi+584]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, qword ptr [rdi+592]; adcx r12, rax
 	mov rsi, qword ptr [rsp-8]
 	mov qword ptr [rsi], r15
 	mov qword ptr [rsi+8], rcx
@@ -6378,65 +4323,6 @@ isomt_adx_hadamard_8:
 	.size isomt_adx_hadamard_8, .-isomt_adx_hadamard_8
 
 	.p2align 6
-	.globl isomt_adx_strip_product_4
-	.hidden isomt_adx_strip_product_4
-	.type isomt_adx_strip_product_4, @function
-isomt_adx_strip_product_4:
-	.cfi_startproc
-	_CET_ENDBR
-	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	sub rsi, rdi
-	.p2align 4
-1:
-	mov rdx, qword ptr [rdi+rsi]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-32]
-	adcx rcx, rax
-	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-24]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-8]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
-	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	adc qword ptr [rdi+32], 0
-	ret
-	.cfi_endproc
-	.size isomt_adx_strip_product_4, .-isomt_adx_strip_product_4
-
-	.p2align 6
 	.globl isomt_adx_strip_product_5
 	.hidden isomt_adx_strip_product_5
 	.type isomt_adx_strip_product_5, @function
@@ -6446,16 +4332,12 @@ isomt_adx_strip_product_5:
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6468,23 +4350,12 @@ isomt_adx_strip_product_5:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-32]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -6516,18 +4387,13 @@ isomt_adx_strip_product_6:
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+40]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6541,26 +4407,13 @@ isomt_adx_strip_product_6:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-40]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -6596,20 +4449,14 @@ isomt_adx_strip_product_7:
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+40]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+48]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6624,29 +4471,14 @@ isomt_adx_strip_product_7:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-48]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -6686,22 +4518,15 @@ isomt_adx_strip_product_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+40]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+48]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+56]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6717,32 +4542,15 @@ isomt_adx_strip_product_8:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-56]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -6786,24 +4594,16 @@ isomt_adx_strip_product_9:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+40]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+48]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+56]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+64]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6820,35 +4620,16 @@ isomt_adx_strip_product_9:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-64]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]
-	adcx r13, rax
-	mov eax, 0
-	adox r14, rax
+	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
 	adc r14, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -6896,26 +4677,17 @@ isomt_adx_strip_product_10:
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rdx]
-	mov qword ptr [rsp-80], rax
-	mov rax, qword ptr [rdx+8]
-	mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+16]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+24]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+32]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+40]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+48]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+56]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+64]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+72]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rdx]; mov qword ptr [rsp-80], rax
+	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rdx+72]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -6933,38 +4705,17 @@ isomt_adx_strip_product_10:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-72]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]
-	adcx r13, rax
-	adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]
-	adcx r14, rax
-	mov eax, 0
-	adox r15, rax
+	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
 	adc r15, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -7001,104 +4752,6 @@ isomt_adx_strip_product_10:
 	.size isomt_adx_strip_product_10, .-isomt_adx_strip_product_10
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_4
-	.hidden isomt_adx_strip_triangle_4
-	.type isomt_adx_strip_triangle_4, @function
-isomt_adx_strip_triangle_4:
-	.cfi_startproc
-	_CET_ENDBR
-	mov rcx, rdx
-	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	mov rdx, qword ptr [rsi+8]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
-	adc r10, 0
-	sub rsi, rdi
-	add rdi, 32
-	cmp rdi, qword ptr [rsp-88]
-	je 2f
-	.p2align 4
-1:
-	mov rdx, qword ptr [rdi+rsi]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-32]
-	adcx rcx, rax
-	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-24]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-8]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
-	jne 1b
-2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	ret
-	.cfi_endproc
-	.size isomt_adx_strip_triangle_4, .-isomt_adx_strip_triangle_4
-
-	.p2align 6
 	.globl isomt_adx_strip_triangle_5
 	.hidden isomt_adx_strip_triangle_5
 	.type isomt_adx_strip_triangle_5, @function
@@ -7109,16 +4762,12 @@ isomt_adx_strip_triangle_5:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -7128,59 +4777,35 @@ isomt_adx_strip_triangle_5:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	sub rsi, rdi
 	add rdi, 40
@@ -7192,23 +4817,12 @@ isomt_adx_strip_triangle_5:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-32]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -7236,18 +4850,13 @@ isomt_adx_strip_triangle_6:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+40]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -7258,81 +4867,46 @@ isomt_adx_strip_triangle_6:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+40], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	sub rsi, rdi
 	add rdi, 48
@@ -7344,26 +4918,13 @@ isomt_adx_strip_triangle_6:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-40]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -7394,20 +4955,14 @@ isomt_adx_strip_triangle_7:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+40]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+48]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -7419,106 +4974,58 @@ isomt_adx_strip_triangle_7:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+40], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+48], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	sub rsi, rdi
 	add rdi, 56
@@ -7530,29 +5037,14 @@ isomt_adx_strip_triangle_7:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-48]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -7586,22 +5078,15 @@ isomt_adx_strip_triangle_8:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+40]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+48]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+56]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -7614,134 +5099,71 @@ isomt_adx_strip_triangle_8:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+40], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+48], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	mov rdx, qword ptr [rsi+56]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+56], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	sub rsi, rdi
 	add rdi, 64
@@ -7753,32 +5175,15 @@ isomt_adx_strip_triangle_8:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-56]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -7815,24 +5220,16 @@ isomt_adx_strip_triangle_9:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+40]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+48]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+56]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+64]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+64]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -7846,165 +5243,85 @@ isomt_adx_strip_triangle_9:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+40], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+48], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	mov rdx, qword ptr [rsi+56]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+56], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	mov rdx, qword ptr [rsi+64]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+64]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+64], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	sub rsi, rdi
 	add rdi, 72
@@ -8016,35 +5333,16 @@ isomt_adx_strip_triangle_9:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-64]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]
-	adcx r13, rax
-	mov eax, 0
-	adox r14, rax
+	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
 	adc r14, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8084,26 +5382,17 @@ isomt_adx_strip_triangle_10:
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
-	mov rax, qword ptr [rsi]
-	mov qword ptr [rsp-80], rax
-	mov rax, qword ptr [rsi+8]
-	mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rsi+16]
-	mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+24]
-	mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+32]
-	mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+40]
-	mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+48]
-	mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+56]
-	mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+64]
-	mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+72]
-	mov qword ptr [rsp-8], rax
+	mov qword ptr [rsp-120], 0
+	mov rax, qword ptr [rsi]; mov qword ptr [rsp-80], rax
+	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-72], rax
+	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-64], rax
+	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-56], rax
+	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-48], rax
+	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-40], rax
+	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-32], rax
+	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-24], rax
+	mov rax, qword ptr [rsi+64]; mov qword ptr [rsp-16], rax
+	mov rax, qword ptr [rsi+72]; mov qword ptr [rsp-8], rax
 	xor r8, r8
 	xor r9, r9
 	xor r10, r10
@@ -8118,199 +5407,100 @@ isomt_adx_strip_triangle_10:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
 	mov qword ptr [rdi+8], rcx
-	mov eax, 0
-	adox r8, rax
 	adc r8, 0
 	mov rdx, qword ptr [rsi+16]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+16], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	mov eax, 0
-	adox r9, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
 	adc r9, 0
 	mov rdx, qword ptr [rsi+24]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+24], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	mov eax, 0
-	adox r10, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
 	adc r10, 0
 	mov rdx, qword ptr [rsi+32]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+32], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
 	adc r11, 0
 	mov rdx, qword ptr [rsi+40]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+40], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	mov rdx, qword ptr [rsi+48]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+48], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	mov rdx, qword ptr [rsi+56]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+56], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	mov rdx, qword ptr [rsi+64]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+64]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+64], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	mov rdx, qword ptr [rsi+72]
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi+72]
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi+72], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]
-	adcx r13, rax
-	mov eax, 0
-	adox r14, rax
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, qword ptr [rsp-120]
 	adc r14, 0
 	sub rsi, rdi
 	add rdi, 80
@@ -8322,38 +5512,17 @@ isomt_adx_strip_triangle_10:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-72]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]
-	adcx r13, rax
-	adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]
-	adcx r14, rax
-	mov eax, 0
-	adox r15, rax
+	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
 	adc r15, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8380,92 +5549,6 @@ isomt_adx_strip_triangle_10:
 	.size isomt_adx_strip_triangle_10, .-isomt_adx_strip_triangle_10
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_4
-	.hidden isomt_adx_strip_reduction_4
-	.type isomt_adx_strip_reduction_4, @function
-isomt_adx_strip_reduction_4:
-	.cfi_startproc
-	_CET_ENDBR
-	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rdi, -4
-	.p2align 4
-1:
-	mov rdx, qword ptr [rsp-104]
-	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
-	xor eax, eax
-	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	add rdi, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-96]
-	sub rsi, rdi
-	add rdi, 32
-	cmp rdi, qword ptr [rsp-88]
-	je 2f
-	.p2align 4
-1:
-	mov rdx, qword ptr [rdi+rsi]
-	xor eax, eax
-	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-32]
-	adcx rcx, rax
-	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-24]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-8]
-	adcx r10, rax
-	mov eax, 0
-	adox r11, rax
-	adc r11, 0
-	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
-	jne 1b
-2:
-	mov rax, qword ptr [rsp-112]
-	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov eax, 0
-	adc eax, 0
-	ret
-	.cfi_endproc
-	.size isomt_adx_strip_reduction_4, .-isomt_adx_strip_reduction_4
-
-	.p2align 6
 	.globl isomt_adx_strip_reduction_5
 	.hidden isomt_adx_strip_reduction_5
 	.type isomt_adx_strip_reduction_5, @function
@@ -8475,6 +5558,7 @@ isomt_adx_strip_reduction_5:
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -8491,22 +5575,11 @@ isomt_adx_strip_reduction_5:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	add rdi, 1
 	jnz 1b
@@ -8521,23 +5594,12 @@ isomt_adx_strip_reduction_5:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-32]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]
-	adcx r11, rax
-	mov eax, 0
-	adox rbx, rax
+	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
 	adc rbx, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8573,6 +5635,7 @@ isomt_adx_strip_reduction_6:
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -8590,25 +5653,12 @@ isomt_adx_strip_reduction_6:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	add rdi, 1
 	jnz 1b
@@ -8623,26 +5673,13 @@ isomt_adx_strip_reduction_6:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-40]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]
-	adcx rbx, rax
-	mov eax, 0
-	adox rbp, rax
+	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
 	adc rbp, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8682,6 +5719,7 @@ isomt_adx_strip_reduction_7:
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -8700,28 +5738,13 @@ isomt_adx_strip_reduction_7:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	add rdi, 1
 	jnz 1b
@@ -8736,29 +5759,14 @@ isomt_adx_strip_reduction_7:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-48]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]
-	adcx rbp, rax
-	mov eax, 0
-	adox r12, rax
+	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
 	adc r12, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8802,6 +5810,7 @@ isomt_adx_strip_reduction_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -8821,31 +5830,14 @@ isomt_adx_strip_reduction_8:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	add rdi, 1
 	jnz 1b
@@ -8860,32 +5852,15 @@ isomt_adx_strip_reduction_8:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-56]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]
-	adcx r12, rax
-	mov eax, 0
-	adox r13, rax
+	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
 	adc r13, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -8933,6 +5908,7 @@ isomt_adx_strip_reduction_9:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -8953,34 +5929,15 @@ isomt_adx_strip_reduction_9:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]
-	adcx r13, rax
-	mov eax, 0
-	adox r14, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, qword ptr [rsp-120]
 	adc r14, 0
 	add rdi, 1
 	jnz 1b
@@ -8995,35 +5952,16 @@ isomt_adx_strip_reduction_9:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-64]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]
-	adcx r13, rax
-	mov eax, 0
-	adox r14, rax
+	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
 	adc r14, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -9075,6 +6013,7 @@ isomt_adx_strip_reduction_10:
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	lea rax, [rdi+8*rcx]
 	mov qword ptr [rsp-88], rax
+	mov qword ptr [rsp-120], 0
 	mov qword ptr [rsp-96], rdi
 	mov qword ptr [rsp-104], rdx
 	mov qword ptr [rsp-112], r8
@@ -9096,37 +6035,16 @@ isomt_adx_strip_reduction_10:
 	mov qword ptr [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]
-	adcx rcx, rax
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]
-	adcx r13, rax
-	adox r14, r15
-	mulx r15, rax, qword ptr [rsi+72]
-	adcx r14, rax
-	mov eax, 0
-	adox r15, rax
+	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
+	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, r15
+	mulx r15, rax, qword ptr [rsi+72]; adcx r14, rax; adox r15, qword ptr [rsp-120]
 	adc r15, 0
 	add rdi, 1
 	jnz 1b
@@ -9141,38 +6059,17 @@ isomt_adx_strip_reduction_10:
 	xor eax, eax
 	mov rcx, r8
 	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]
-	adcx rcx, rax
+	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
 	mov qword ptr [rdi], rcx
-	adox r8, r9
-	mulx r9, rax, qword ptr [rsp-72]
-	adcx r8, rax
-	adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]
-	adcx r9, rax
-	adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]
-	adcx r10, rax
-	adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]
-	adcx r11, rax
-	adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]
-	adcx rbx, rax
-	adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]
-	adcx rbp, rax
-	adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]
-	adcx r12, rax
-	adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]
-	adcx r13, rax
-	adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]
-	adcx r14, rax
-	mov eax, 0
-	adox r15, rax
+	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
+	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
+	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
+	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
+	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
+	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
+	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
+	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
 	adc r15, 0
 	add rdi, 8
 	cmp rdi, qword ptr [rsp-88]
@@ -9219,46 +6116,27 @@ isomt_adx_strip_reduction_10:
 isomt_adx_limbs_add:
 	.cfi_startproc
 	_CET_ENDBR
-	mov rcx, rcx
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r11, [rip+.Llimbs_add_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -131
+	.rept 131
 1:
-	mov rax, qword ptr [rsi]
-	adc rax, qword ptr [rdx]
-	mov qword ptr [rdi], rax
-	lea rdi, [rdi+8]
-	lea rsi, [rsi+8]
-	lea rdx, [rdx+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mov rax, qword ptr [rsi]
-	adc rax, qword ptr [rdx]
-	mov qword ptr [rdi], rax
-	mov rax, qword ptr [rsi+8]
-	adc rax, qword ptr [rdx+8]
-	mov qword ptr [rdi+8], rax
-	mov rax, qword ptr [rsi+16]
-	adc rax, qword ptr [rdx+16]
-	mov qword ptr [rdi+16], rax
-	mov rax, qword ptr [rsi+24]
-	adc rax, qword ptr [rdx+24]
-	mov qword ptr [rdi+24], rax
-	lea rdi, [rdi+32]
-	lea rsi, [rsi+32]
-	lea rdx, [rdx+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	.pushsection .rodata; .long 1b-.Llimbs_add_entries; .popsection
+	mov rax, qword ptr [rsi+8*.Lstep+0]
+	adc rax, qword ptr [rdx+8*.Lstep+0]
+	mov qword ptr [rdi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Llimbs_add_entries: .popsection
 	mov eax, 0
 	adc eax, 0
 	ret
@@ -9272,46 +6150,27 @@ isomt_adx_limbs_add:
 isomt_adx_limbs_sub:
 	.cfi_startproc
 	_CET_ENDBR
-	mov rcx, rcx
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r11, [rip+.Llimbs_sub_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -131
+	.rept 131
 1:
-	mov rax, qword ptr [rsi]
-	sbb rax, qword ptr [rdx]
-	mov qword ptr [rdi], rax
-	lea rdi, [rdi+8]
-	lea rsi, [rsi+8]
-	lea rdx, [rdx+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mov rax, qword ptr [rsi]
-	sbb rax, qword ptr [rdx]
-	mov qword ptr [rdi], rax
-	mov rax, qword ptr [rsi+8]
-	sbb rax, qword ptr [rdx+8]
-	mov qword ptr [rdi+8], rax
-	mov rax, qword ptr [rsi+16]
-	sbb rax, qword ptr [rdx+16]
-	mov qword ptr [rdi+16], rax
-	mov rax, qword ptr [rsi+24]
-	sbb rax, qword ptr [rdx+24]
-	mov qword ptr [rdi+24], rax
-	lea rdi, [rdi+32]
-	lea rsi, [rsi+32]
-	lea rdx, [rdx+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	.pushsection .rodata; .long 1b-.Llimbs_sub_entries; .popsection
+	mov rax, qword ptr [rsi+8*.Lstep+0]
+	sbb rax, qword ptr [rdx+8*.Lstep+0]
+	mov qword ptr [rdi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Llimbs_sub_entries: .popsection
 	mov eax, 0
 	adc eax, 0
 	ret
@@ -9326,95 +6185,49 @@ isomt_adx_add_wide:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r8, rcx
-	mov r10, rsi
 	mov rcx, qword ptr [rdi+1056]
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	lea r9, [rdi+536]
-	jmp 2f
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r8, [r8+8*rcx]
+	lea r11, [rip+.Ladd_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mov rax, qword ptr [rdx]
-	adcx rax, qword ptr [r8]
-	adox rax, qword ptr [r9]
-	mov qword ptr [rsi], rax
-	lea rsi, [rsi+8]
-	lea rdx, [rdx+8]
-	lea r8, [r8+8]
-	lea r9, [r9+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
+	.pushsection .rodata; .long 1b-.Ladd_entries; .popsection
+	mov r9, qword ptr [rdx+8*.Lstep+0]
+	adcx r9, qword ptr [r8+8*.Lstep+0]
+	adox r9, qword ptr [rdi+8*.Lstep+536]
+	mov qword ptr [rsi+8*.Lstep+0], r9
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Ladd_entries: .popsection
+	lea r11, [rip+.Ladd_correction_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor edx, edx; test r9, r9
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mov rax, qword ptr [rdx]
-	adcx rax, qword ptr [r8]
-	adox rax, qword ptr [r9]
-	mov qword ptr [rsi], rax
-	mov rax, qword ptr [rdx+8]
-	adcx rax, qword ptr [r8+8]
-	adox rax, qword ptr [r9+8]
-	mov qword ptr [rsi+8], rax
-	mov rax, qword ptr [rdx+16]
-	adcx rax, qword ptr [r8+16]
-	adox rax, qword ptr [r9+16]
-	mov qword ptr [rsi+16], rax
-	mov rax, qword ptr [rdx+24]
-	adcx rax, qword ptr [r8+24]
-	adox rax, qword ptr [r9+24]
-	mov qword ptr [rsi+24], rax
-	lea rsi, [rsi+32]
-	lea rdx, [rdx+32]
-	lea r8, [r8+32]
-	lea r9, [r9+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rdx, rax
-	shr rdx, 63
-	mov rcx, qword ptr [rdi+1056]
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
-1:
-	mulx r8, rax, qword ptr [rdi+16]
-	adc rax, qword ptr [r10]
-	mov qword ptr [r10], rax
-	lea rdi, [rdi+8]
-	lea r10, [r10+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mulx r8, rax, qword ptr [rdi+16]
-	adc rax, qword ptr [r10]
-	mov qword ptr [r10], rax
-	mulx r8, rax, qword ptr [rdi+24]
-	adc rax, qword ptr [r10+8]
-	mov qword ptr [r10+8], rax
-	mulx r8, rax, qword ptr [rdi+32]
-	adc rax, qword ptr [r10+16]
-	mov qword ptr [r10+16], rax
-	mulx r8, rax, qword ptr [rdi+40]
-	adc rax, qword ptr [r10+24]
-	mov qword ptr [r10+24], rax
-	lea rdi, [rdi+32]
-	lea r10, [r10+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	.pushsection .rodata; .long 1b-.Ladd_correction_entries; .popsection
+	mov rax, rdx
+	cmovs rax, qword ptr [rdi+8*.Lstep+16]
+	adcx rax, qword ptr [rsi+8*.Lstep+0]
+	mov qword ptr [rsi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Ladd_correction_entries: .popsection
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_wide, .-isomt_adx_add_wide
@@ -9427,87 +6240,48 @@ isomt_adx_sub_wide:
 	.cfi_startproc
 	_CET_ENDBR
 	mov r8, rcx
-	mov r10, rsi
 	mov rcx, qword ptr [rdi+1056]
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r8, [r8+8*rcx]
+	lea r11, [rip+.Lsub_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mov rax, qword ptr [rdx]
-	sbb rax, qword ptr [r8]
-	mov qword ptr [rsi], rax
-	lea rsi, [rsi+8]
-	lea rdx, [rdx+8]
-	lea r8, [r8+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
+	.pushsection .rodata; .long 1b-.Lsub_entries; .popsection
+	mov r9, qword ptr [rdx+8*.Lstep+0]
+	sbb r9, qword ptr [r8+8*.Lstep+0]
+	mov qword ptr [rsi+8*.Lstep+0], r9
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Lsub_entries: .popsection
+	lea r11, [rip+.Lsub_correction_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor edx, edx; test r9, r9
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mov rax, qword ptr [rdx]
-	sbb rax, qword ptr [r8]
-	mov qword ptr [rsi], rax
-	mov rax, qword ptr [rdx+8]
-	sbb rax, qword ptr [r8+8]
-	mov qword ptr [rsi+8], rax
-	mov rax, qword ptr [rdx+16]
-	sbb rax, qword ptr [r8+16]
-	mov qword ptr [rsi+16], rax
-	mov rax, qword ptr [rdx+24]
-	sbb rax, qword ptr [r8+24]
-	mov qword ptr [rsi+24], rax
-	lea rsi, [rsi+32]
-	lea rdx, [rdx+32]
-	lea r8, [r8+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rdx, rax
-	shr rdx, 63
-	mov rcx, qword ptr [rdi+1056]
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
-1:
-	mulx r8, rax, qword ptr [rdi+16]
-	adc rax, qword ptr [r10]
-	mov qword ptr [r10], rax
-	lea rdi, [rdi+8]
-	lea r10, [r10+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mulx r8, rax, qword ptr [rdi+16]
-	adc rax, qword ptr [r10]
-	mov qword ptr [r10], rax
-	mulx r8, rax, qword ptr [rdi+24]
-	adc rax, qword ptr [r10+8]
-	mov qword ptr [r10+8], rax
-	mulx r8, rax, qword ptr [rdi+32]
-	adc rax, qword ptr [r10+16]
-	mov qword ptr [r10+16], rax
-	mulx r8, rax, qword ptr [rdi+40]
-	adc rax, qword ptr [r10+24]
-	mov qword ptr [r10+24], rax
-	lea rdi, [rdi+32]
-	lea r10, [r10+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	.pushsection .rodata; .long 1b-.Lsub_correction_entries; .popsection
+	mov rax, rdx
+	cmovs rax, qword ptr [rdi+8*.Lstep+16]
+	adcx rax, qword ptr [rsi+8*.Lstep+0]
+	mov qword ptr [rsi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Lsub_correction_entries: .popsection
 	ret
 	.cfi_endproc
 	.size isomt_adx_sub_wide, .-isomt_adx_sub_wide
@@ -9519,55 +6293,28 @@ isomt_adx_sub_wide:
 isomt_adx_add_multiple:
 	.cfi_startproc
 	_CET_ENDBR
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea r11, [rip+.Lmultiple_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
 	xor r8d, r8d
-	mov rcx, rcx
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mulx r9, rax, qword ptr [rsi]
+	.pushsection .rodata; .long 1b-.Lmultiple_entries; .popsection
+	mulx r9, rax, qword ptr [rsi+8*.Lstep+0]
 	adcx rax, r8
-	adox rax, qword ptr [rdi]
-	mov qword ptr [rdi], rax
+	adox rax, qword ptr [rdi+8*.Lstep+0]
+	mov qword ptr [rdi+8*.Lstep+0], rax
 	mov r8, r9
-	lea rdi, [rdi+8]
-	lea rsi, [rsi+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mulx r9, rax, qword ptr [rsi]
-	adcx rax, r8
-	adox rax, qword ptr [rdi]
-	mov qword ptr [rdi], rax
-	mov r8, r9
-	mulx r9, rax, qword ptr [rsi+8]
-	adcx rax, r8
-	adox rax, qword ptr [rdi+8]
-	mov qword ptr [rdi+8], rax
-	mov r8, r9
-	mulx r9, rax, qword ptr [rsi+16]
-	adcx rax, r8
-	adox rax, qword ptr [rdi+16]
-	mov qword ptr [rdi+16], rax
-	mov r8, r9
-	mulx r9, rax, qword ptr [rsi+24]
-	adcx rax, r8
-	adox rax, qword ptr [rdi+24]
-	mov qword ptr [rdi+24], rax
-	mov r8, r9
-	lea rdi, [rdi+32]
-	lea rsi, [rsi+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Lmultiple_entries: .popsection
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_multiple, .-isomt_adx_add_multiple
@@ -9580,78 +6327,34 @@ isomt_adx_add_diagonal:
 	.cfi_startproc
 	_CET_ENDBR
 	mov rcx, rdx
-	mov r11, rcx
-	shr r11, 2
-	and ecx, 3
-	jmp 2f
+	lea rdi, [rdi+8*rcx]
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea r11, [rip+.Ldiagonal_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -65
+	.rept 65
 1:
-	mov rdx, qword ptr [rsi]
+	.pushsection .rodata; .long 1b-.Ldiagonal_entries; .popsection
+	mov rdx, qword ptr [rsi+8*.Lstep+0]
 	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi]
+	mov rax, qword ptr [rdi+16*.Lstep+0]
 	adcx rax, rax
 	adox rax, r8
-	mov qword ptr [rdi], rax
-	mov rax, qword ptr [rdi+8]
+	mov qword ptr [rdi+16*.Lstep+0], rax
+	mov rax, qword ptr [rdi+16*.Lstep+8]
 	adcx rax, rax
 	adox rax, r9
-	mov qword ptr [rdi+8], rax
-	lea rdi, [rdi+16]
-	lea rsi, [rsi+8]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
-	mov rcx, r11
-	jmp 2f
-1:
-	mov rdx, qword ptr [rsi]
-	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi]
-	adcx rax, rax
-	adox rax, r8
-	mov qword ptr [rdi], rax
-	mov rax, qword ptr [rdi+8]
-	adcx rax, rax
-	adox rax, r9
-	mov qword ptr [rdi+8], rax
-	mov rdx, qword ptr [rsi+8]
-	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi+16]
-	adcx rax, rax
-	adox rax, r8
-	mov qword ptr [rdi+16], rax
-	mov rax, qword ptr [rdi+24]
-	adcx rax, rax
-	adox rax, r9
-	mov qword ptr [rdi+24], rax
-	mov rdx, qword ptr [rsi+16]
-	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi+32]
-	adcx rax, rax
-	adox rax, r8
-	mov qword ptr [rdi+32], rax
-	mov rax, qword ptr [rdi+40]
-	adcx rax, rax
-	adox rax, r9
-	mov qword ptr [rdi+40], rax
-	mov rdx, qword ptr [rsi+24]
-	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi+48]
-	adcx rax, rax
-	adox rax, r8
-	mov qword ptr [rdi+48], rax
-	mov rax, qword ptr [rdi+56]
-	adcx rax, rax
-	adox rax, r9
-	mov qword ptr [rdi+56], rax
-	lea rdi, [rdi+64]
-	lea rsi, [rsi+32]
-	lea rcx, [rcx-1]
-2:
-	jrcxz 3f
-	jmp 1b
-3:
+	mov qword ptr [rdi+16*.Lstep+8], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Ldiagonal_entries: .popsection
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_diagonal, .-isomt_adx_add_diagonal

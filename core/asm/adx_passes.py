@@ -1,99 +1,85 @@
-"""Single passes over any number of limbs. field_adx_wide.c has their contracts."""
+"""Passes over any number of limbs. field_adx_wide.c has their contracts.
 
-from collections.abc import Callable
+A loop's counter would disturb the flags that carry, so a pass is unrolled to its greatest length
+and entered n steps before its end, as a `switch` would be. Its pointers are just past their arrays.
+"""
 
-from adx_syntax import LIMBS, NEG_P, P, at, emit, function
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-UNROLL = 4
-
-
-def split_count(count: str) -> None:
-    """Prepares `sweep` for so many limbs, and clears the carry and overflow flags."""
-    emit(f"mov rcx, {count}", "mov r11, rcx", f"shr r11, {UNROLL.bit_length() - 1}")
-    emit(f"and ecx, {UNROLL - 1}")
+from adx_syntax import LIMBS, MAX_LIMBS, NEG_P, P, at, emit, function
 
 
-def sweep(step: Callable[[int], None], **strides: int) -> None:
-    """Runs step(i) for each limb, i limbs past the pointers, and advances them. Keeps the flags."""
-    for unroll in (1, UNROLL):
-        if unroll > 1:
-            emit("mov rcx, r11")
-        emit("jmp 2f")
-        print("1:")
-        for i in range(unroll):
-            step(i)
-        for pointer, stride in strides.items():
-            emit(f"lea {pointer}, [{pointer}+{8 * stride * unroll}]")
-        emit("lea rcx, [rcx-1]")
-        print("2:")
-        emit("jrcxz 3f", "jmp 1b")
-        print("3:")
+def current(pointer: str, offset: int = 0, stride: int = 1) -> str:
+    """The limb of this step."""
+    return f"qword ptr [{pointer}+{8 * stride}*.Lstep{offset:+d}]"
 
 
-def combine(instruction: str, r: str, a: str, b: str, *, plus: str | None = None) -> None:
-    """r = a + b or a - b along the carry flag, and a third addend along the overflow flag."""
+def point_past(*pointers: str) -> None:
+    for pointer in pointers:
+        emit(f"lea {pointer}, [{pointer}+8*rcx]")
 
-    def step(i: int) -> None:
-        emit(f"mov rax, {at(a, 8 * i)}", f"{instruction} rax, {at(b, 8 * i)}")
-        if plus:
-            emit(f"adox rax, {at(plus, 8 * i)}")
-        emit(f"mov {at(r, 8 * i)}, rax")
 
-    sweep(step, **dict.fromkeys(filter(None, (r, a, b, plus)), 1))
+@contextmanager
+def sweep(label: str, longest: int, set_flags: str = "xor eax, eax") -> Iterator[None]:
+    """Runs its body rcx times, for 1 <= rcx <= longest. Clobbers rax and r11."""
+    table = f".L{label}_entries"
+    emit(f"lea r11, [rip+{table}]", "mov rax, rcx", "neg rax")
+    emit("movsxd rax, dword ptr [r11+4*rax]", "add r11, rax", set_flags, "notrack jmp r11")
+    emit(".pushsection .rodata; .p2align 2; .popsection")
+    emit(f".set .Lstep, {-longest}", f".rept {longest}")
+    print("1:")
+    emit(f".pushsection .rodata; .long 1b-{table}; .popsection")
+    yield
+    emit(".set .Lstep, .Lstep+1", ".endr", f".pushsection .rodata; {table}: .popsection")
 
 
 def integer(name: str, instruction: str) -> None:
     """(r, a, b, n). Returns the carry or borrow."""
     with function(f"limbs_{name}", []):
-        split_count("rcx")
-        combine(instruction, "rdi", "rsi", "rdx")
+        point_past("rdi", "rsi", "rdx")
+        with sweep(f"limbs_{name}", 2 * MAX_LIMBS + 1):
+            emit(f"mov rax, {current('rsi')}", f"{instruction} rax, {current('rdx')}")
+            emit(f"mov {current('rdi')}, rax")
         emit("mov eax, 0", "adc eax, 0")
 
 
 def modular(name: str, *, subtract: bool) -> None:
-    """(F, r, a, b). Takes a - b or a + b - p, and adds p times the sign bit: p < R/2."""
-
-    def step(i: int) -> None:
-        emit(f"mulx r8, rax, {at('rdi', P + 8 * i)}", f"adc rax, {at('r10', 8 * i)}")
-        emit(f"mov {at('r10', 8 * i)}, rax")
-
+    """(F, r, a, b). Takes a - b or a + b - p, and adds p if the top bit, its sign, is set."""
     with function(f"{name}_wide", []):
-        emit("mov r8, rcx", "mov r10, rsi")
-        split_count(at("rdi", LIMBS))
-        if subtract:
-            combine("sbb", "rsi", "rdx", "r8")
-        else:
-            emit(f"lea r9, [rdi+{NEG_P}]")
-            combine("adcx", "rsi", "rdx", "r8", plus="r9")
-        emit("mov rdx, rax", "shr rdx, 63")
-        split_count(at("rdi", LIMBS))
-        sweep(step, rdi=1, r10=1)
+        emit("mov r8, rcx", f"mov rcx, {at('rdi', LIMBS)}")
+        point_past("rdi", "rsi", "rdx", "r8")
+        with sweep(name, MAX_LIMBS):
+            emit(f"mov r9, {current('rdx')}")
+            if subtract:
+                emit(f"sbb r9, {current('r8')}")
+            else:
+                emit(f"adcx r9, {current('r8')}", f"adox r9, {current('rdi', NEG_P)}")
+            emit(f"mov {current('rsi')}, r9")
+        with sweep(f"{name}_correction", MAX_LIMBS, set_flags="xor edx, edx; test r9, r9"):
+            emit("mov rax, rdx", f"cmovs rax, {current('rdi', P)}", f"adcx rax, {current('rsi')}")
+            emit(f"mov {current('rsi')}, rax")
 
 
 def add_multiple() -> None:
     """(t, a, factor, n)."""
-
-    def step(i: int) -> None:
-        emit(f"mulx r9, rax, {at('rsi', 8 * i)}", "adcx rax, r8", f"adox rax, {at('rdi', 8 * i)}")
-        emit(f"mov {at('rdi', 8 * i)}, rax", "mov r8, r9")
-
     with function("add_multiple", []):
-        emit("xor r8d, r8d")
-        split_count("rcx")
-        sweep(step, rdi=1, rsi=1)
+        point_past("rdi", "rsi")
+        with sweep("multiple", MAX_LIMBS, set_flags="xor r8d, r8d"):
+            emit(f"mulx r9, rax, {current('rsi')}", "adcx rax, r8", f"adox rax, {current('rdi')}")
+            emit(f"mov {current('rdi')}, rax", "mov r8, r9")
 
 
 def add_diagonal() -> None:
     """(t, a, n). Doubles along the carry flag, and adds the squares along the overflow flag."""
-
-    def step(i: int) -> None:
-        emit(f"mov rdx, {at('rsi', 8 * i)}", "mulx r9, r8, rdx")
-        for half, word in (("r8", at("rdi", 16 * i)), ("r9", at("rdi", 16 * i + 8))):
-            emit(f"mov rax, {word}", "adcx rax, rax", f"adox rax, {half}", f"mov {word}, rax")
-
     with function("add_diagonal", []):
-        split_count("rdx")
-        sweep(step, rdi=2, rsi=1)
+        emit("mov rcx, rdx")
+        point_past("rdi", "rdi", "rsi")
+        with sweep("diagonal", MAX_LIMBS):
+            emit(f"mov rdx, {current('rsi')}", "mulx r9, r8, rdx")
+            for half, offset in (("r8", 0), ("r9", 8)):
+                word = current("rdi", offset, stride=2)
+                emit(f"mov rax, {word}", "adcx rax, rax", f"adox rax, {half}", f"mov {word}, rax")
 
 
 def kernels() -> None:

@@ -42,9 +42,8 @@ def add_row(window: Sequence[str], operand: Sequence[str]) -> None:
     """window += operand * rdx, modulo the window's size: up to two limbs more than the operand."""
     emit("xor eax, eax")
     for j, source in enumerate(operand):
-        emit(f"mulx {HIGH}, {LOW}, {source}", f"adcx {window[j]}, {LOW}")
-        if j + 1 < len(window):
-            emit(f"adox {window[j + 1]}, {HIGH}")
+        high = f"; adox {window[j + 1]}, {HIGH}" if j + 1 < len(window) else ""
+        emit(f"mulx {HIGH}, {LOW}, {source}; adcx {window[j]}, {LOW}{high}")
     top = window[len(operand) :]
     if len(top) == 1:
         emit(f"adc {top[0]}, 0")

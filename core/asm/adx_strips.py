@@ -10,14 +10,15 @@ from collections.abc import Sequence
 
 from adx_syntax import at, each, emit, function, limbs, local, move
 
-WIDTHS = range(4, 11)
+WIDTHS = range(5, 11)
 
 WINDOW = ("r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15")
 FINISHED = "rcx"  # the limb that leaves the window
-END, SUM, NEG_INVERSE, CARRY = (local(len(WINDOW) + i) for i in range(4))
+END, SUM, NEG_INVERSE, CARRY, ZERO = (local(len(WINDOW) + i) for i in range(5))
 
 
 def block_of(k: int) -> list[str]:
+    """The k limbs just below rsp."""
     return [local(k - 1 - j) for j in range(k)]
 
 
@@ -26,23 +27,23 @@ def row(window: Sequence[str], block: Sequence[str], word: str | None) -> None:
     emit("xor eax, eax", f"mov {FINISHED}, {window[0]}")
     if word:
         emit(f"adox {FINISHED}, {word}")
-    for j, (below, high) in enumerate(zip([FINISHED, *window], window, strict=False)):
-        emit(f"mulx {high}, rax, {block[j]}", f"adcx {below}, rax")
+    for j, high in enumerate(window):
+        below = window[j - 1] if j else FINISHED
+        above = window[j + 1] if j + 1 < len(window) else ZERO
+        emit(f"mulx {high}, rax, {block[j]}; adcx {below}, rax; adox {high}, {above}")
         if word and j == 0:
             emit(f"mov {word}, {FINISHED}")
-        if j + 1 < len(window):
-            emit(f"adox {high}, {window[j + 1]}")
-    emit("mov eax, 0", f"adox {window[-1]}, rax", f"adc {window[-1]}, 0")
+    emit(f"adc {window[-1]}, 0")
 
 
-def mark_end() -> None:
+def prepare_rows() -> None:
     """The sum at rdi takes rcx rows."""
-    emit("lea rax, [rdi+8*rcx]", f"mov {END}, rax")
+    emit("lea rax, [rdi+8*rcx]", f"mov {END}, rax", f"mov {ZERO}, 0")
 
 
 def copy_block(k: int, pointer: str) -> None:
     for target, source in zip(block_of(k), limbs(pointer, k), strict=True):
-        emit(f"mov rax, {source}", f"mov {target}, rax")
+        emit(f"mov rax, {source}; mov {target}, rax")
 
 
 def rows(k: int, skipped: int) -> None:
@@ -60,10 +61,10 @@ def rows(k: int, skipped: int) -> None:
 
 
 def product(k: int) -> None:
-    """(t, stream, block, n). t[0 .. n + k] += block * stream."""
+    """(t, stream, block, n). t[0 .. n + k] += block * stream, which must not carry out."""
     window, top = WINDOW[:k], limbs("rdi", k)
     with function(f"strip_product_{k}", window):
-        mark_end()
+        prepare_rows()
         copy_block(k, "rdx")
         each("xor", "xor", window, window)
         rows(k, 0)
@@ -73,11 +74,14 @@ def product(k: int) -> None:
 
 
 def triangle(k: int) -> None:
-    """(t, a, n). t[0 .. n + k) = t[0 .. n) + the sum of a[i] a[j] B^(i + j), i < k, i < j < n."""
+    """(t, a, n). t[0 .. n + k) = t[0 .. n) + the sum of a[i] a[j] B^(i + j), i < k, i < j < n.
+
+    The window widens by a limb with each row that lies within the block.
+    """
     window = WINDOW[:k]
     with function(f"strip_triangle_{k}", window):
         emit("mov rcx, rdx")
-        mark_end()
+        prepare_rows()
         copy_block(k, "rsi")
         each("xor", "xor", window, window)
         for j in range(1, k):
@@ -95,7 +99,7 @@ def reduction(k: int) -> None:
     """
     window, top = WINDOW[:k], limbs("rdi", k)
     with function(f"strip_reduction_{k}", window):
-        mark_end()
+        prepare_rows()
         move([SUM, NEG_INVERSE, CARRY], ["rdi", "rdx", "r8"])
         move(window, limbs("rdi", k))
         emit(f"mov rdi, {-k}", ".p2align 4")

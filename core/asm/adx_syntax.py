@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 # Offsets in `struct modulus`; field_adx.c asserts them.
 NEG_INVERSE, RECIPROCAL, P, NEG_P, LIMBS = 0, 8, 16, 536, 1056
+MAX_LIMBS = (NEG_P - P) // 8
 
 CALLEE_SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
 

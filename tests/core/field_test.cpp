@@ -171,6 +171,114 @@ TEST_P(Field, InversesAndLegendreSymbolsAgreeWithGmp) {
     }
 }
 
+// Montgomery's arithmetic on the stored limbs of a scalar table, where any odd modulus will do.
+class StoredLimbs {
+public:
+    StoredLimbs(const Int &odd, backend which)
+        : K(odd, which), F(K.F), w(static_cast<ptrdiff_t>(F->words)), p(odd),
+          inverseOfR(inverse(power(LIMB_BITS * static_cast<unsigned>(w)), p)) {
+        const unsigned bits = static_cast<unsigned>(mpz_sizeinbase(p.get_mpz_t(), 2));
+        const Int ones = power(bits - 1) - 1, lowHalf = power(bits / 2) - 1;
+        values = {p - 1, ones, 0, 1, (p + 1) / 2, lowHalf, ones - lowHalf, K.random(), K.random()};
+        gmp_randstate_t state;
+        gmp_randinit_lc_2exp_size(state, 64);
+        gmp_randseed_ui(state, bits);
+        for (int i = 0; i < 3; i++)
+            mpz_rrandomb(values.emplace_back().get_mpz_t(), state, bits - 1);
+        gmp_randclear(state);
+        all = K.room(values.size() * F->words);
+        r = K.room(2 * F->words);
+        for (size_t i = 0; i < values.size(); i++)
+            fe_copy(F, all + i * F->words, toLimbs(values[i]).data(), 1);
+    }
+
+    void expectPairs() {
+        for (size_t i = 0; i < values.size(); i++) {
+            const Int &x = values[i];
+            const fe *a = all + i * F->words;
+            fe_sqr(F, r, copyInOutput(a));
+            ASSERT_EQ(output(), reduced(x * x)) << x;
+            for (size_t j = 0; j < values.size(); j++) {
+                const Int &y = values[j];
+                const fe *b = all + j * F->words;
+                const auto apply = [&](field_binary *kernel) {
+                    const size_t overlap = (i + j) % 3;
+                    kernel(F, r, overlap == 1 ? copyInOutput(a) : a,
+                           overlap == 2 ? copyInOutput(b) : b);
+                    return output();
+                };
+                const Int sum = (x + y) % p, difference = mod(x - y, p);
+                ASSERT_EQ(apply(F->mul), reduced(x * y)) << x << " * " << y;
+                ASSERT_EQ(apply(F->add), sum) << x << " + " << y;
+                ASSERT_EQ(apply(F->sub), difference) << x << " - " << y;
+                fe_hadamard(F, r, a, b);
+                ASSERT_EQ(output(0), sum) << x << " +- " << y;
+                ASSERT_EQ(output(1), difference) << x << " +- " << y;
+            }
+        }
+    }
+
+    void expectDots() {
+        const size_t last = values.size() - 1;
+        Int crossed = 0, scaled = 0;
+        for (size_t n = 1; n <= values.size(); n++) {
+            crossed += values[n - 1] * values[last - (n - 1)];
+            scaled += values[0] * values[n - 1];
+            F->dot(F, r, all, w, all + last * F->words, -w, n);
+            ASSERT_EQ(output(), reduced(crossed)) << n << " terms";
+            F->dot(F, r, copyInOutput(all), 0, all, w, n);
+            ASSERT_EQ(output(), reduced(scaled)) << n << " terms";
+        }
+        // The two largest values, around the lengths at which a kernel changes its method.
+        for (size_t i = 0; i < 2; i++) {
+            for (size_t n : {1, 2, 3, 4, 5, 16, 17, 32, 35, 130}) {
+                F->dot(F, r, all + i * F->words, 0, copyInOutput(all + i * F->words), 0, n);
+                ASSERT_EQ(output(), reduced(values[i] * values[i] * n)) << n << " terms";
+            }
+        }
+    }
+
+private:
+    const fe *copyInOutput(const fe *a) {
+        fe_copy(F, r, a, 1);
+        return r;
+    }
+
+    Int output(size_t index = 0) const {
+        return fromLimbs(r + index * F->words, F->words);
+    }
+
+    Int reduced(const Int &product) const {
+        return product * inverseOfR % p;
+    }
+
+    TestField K;
+    const field *F;
+    const ptrdiff_t w;
+    const Int p, inverseOfR;
+    std::vector<Int> values;
+    fe *all, *r;
+};
+
+typedef OnBackend ScalarField;
+INSTANTIATE_TEST_SUITE_P(, ScalarField, testing::Values(BACKEND_PORTABLE, BACKEND_ADX),
+                         backendName);
+
+TEST_P(ScalarField, AgreesWithGmpAtEveryLimbCount) {
+    gmp_randclass generator(gmp_randinit_mt);
+    for (unsigned limbs = 1; limbs <= MAX_LIMBS; limbs++) {
+        const unsigned most = LIMB_BITS * limbs - 1;
+        const Int justUnder = power(most) - 1, justOver = power(LIMB_BITS * (limbs - 1)) + 418;
+        const Int patternless = generator.get_z_bits(most - 1) | power(most - 2);
+        for (const Int &p : {justUnder, justOver, patternless}) {
+            SCOPED_TRACE(testing::Message() << limbs << " limbs, modulus " << (p | 1));
+            StoredLimbs stored(p | 1, GetParam());
+            stored.expectPairs();
+            stored.expectDots();
+        }
+    }
+}
+
 TEST(CountingField, TalliesWhatItPassesOn) {
     field_tally tally{};
     TestField K(419, BACKEND_PORTABLE, &tally);
