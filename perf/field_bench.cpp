@@ -17,7 +17,7 @@ void addKernel(const char *name, field_kernel kernel, size_t bits) {
 }
 
 const bool registered = [] {
-    for (size_t bits : {256, 512, 1024, 2048, 4096}) {
+    for (size_t bits : {256, 512, 1024, 1792, 2048, 4096}) {
         addKernel("mul", KERNEL_MUL, bits);
         addKernel("sqr", KERNEL_SQR, bits);
         addKernel("dot8", KERNEL_DOT, bits);

@@ -1,5 +1,7 @@
 #include "kernel_costs.h"
 
+#include <stdint.h>
+
 /* Measured on a Zen 5 at 512 bits, and scaled by the work in other widths. */
 #define TASK_NS 60.0
 #define HANDOVER_NS 500.0
@@ -28,9 +30,27 @@ kernel_costs costs_of_portable(size_t limbs) {
     return scaled(costs, (double)limbs / 8);
 }
 
+/* A row serves the widths up to its `widest`. Those above 8 limbs were measured on a Zen 3, from
+ * dot products of 2 and 8 terms, and multiplied by 44/70: the two machines' times for a product
+ * of 8. */
+static const struct adx_row {
+    size_t widest, measured_at;
+    kernel_costs costs;
+} adx_rows[] = {
+    {8, 8, {.mul = 44, .sqr = 41, .add = 4.4, .term = 23, .reduce = 30, .lanes = 1}},
+    {10, 10, {.mul = 80, .sqr = 68, .add = 6.7, .term = 35, .reduce = 47, .lanes = 1}},
+    {13, 12, {.mul = 117, .sqr = 99, .add = 7.7, .term = 52, .reduce = 67, .lanes = 1}},
+    {23, 16, {.mul = 179, .sqr = 150, .add = 9.4, .term = 83, .reduce = 99, .lanes = 1}},
+    {31, 28, {.mul = 505, .sqr = 407, .add = 15, .term = 214, .reduce = 320, .lanes = 1}},
+    {47, 32, {.mul = 646, .sqr = 523, .add = 17, .term = 270, .reduce = 372, .lanes = 1}},
+    {SIZE_MAX, 64, {.mul = 2308, .sqr = 1911, .add = 33, .term = 852, .reduce = 1433, .lanes = 1}},
+};
+
 kernel_costs costs_of_adx(size_t limbs) {
-    kernel_costs costs = {.mul = 44, .sqr = 41, .add = 4.4, .term = 23, .reduce = 30, .lanes = 1};
-    return scaled(costs, (double)limbs / 8);
+    const struct adx_row *row = adx_rows;
+    while (row->widest < limbs)
+        row++;
+    return scaled(row->costs, (double)limbs / (double)row->measured_at);
 }
 
 kernel_costs costs_of_ifma(size_t limbs, bool split) {
