@@ -22,7 +22,7 @@ typedef struct prime_power {
     uint32_t prime, exponent;
 } prime_power;
 
-enum { MAX_SIDE_PRIMES = 32 };
+enum { MAX_SIDE_PRIMES = 64 };
 
 /* The torsion that one side of B-SIDH takes its kernels from, on the start curve or its twist. */
 typedef struct bsidh_side {
