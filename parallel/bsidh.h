@@ -20,9 +20,9 @@ void bsidh_destroy(bsidh *protocol);
 /* The set's basis of a side's torsion. */
 plain_basis bsidh_start_basis(const parameter_set *params, unsigned side);
 
-/* Whether the points are a basis of that side's torsion, on the curve that they fix. Such a curve
- * is supersingular: the order's square divides its number of points, and exceeds Hasse's interval.
- */
+/* Whether the points are a basis of that side's torsion, on the curve that they fix; a walk needs
+ * no more. The curve's trace is then +-2p modulo the order's square, so by Hasse's bound it is
+ * supersingular if that square exceeds 4p. SIDH's orders, for one, can be too small for this. */
 engine_status bsidh_validate_var(bsidh *protocol, basis_verdict *verdict, unsigned side,
                                  const plain_basis *basis);
 

@@ -17,8 +17,9 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Side a takes its kernels in the M-torsion, where M divides p + 1, and side b in the N-torsion,
- * where N divides p - 1. A secret key is a scalar below its side's order. A public key is the image
- * of the other side's basis: x(P), x(Q) and x(P - Q). */
+ * where N divides p - 1; or in an SIDH set, which is as broken, p + 1 too. A secret key is a scalar
+ * below its side's order. A public key is the image of the other side's basis: x(P), x(Q) and
+ * x(P - Q). */
 typedef enum isomt_side { ISOMT_SIDE_A = 1, ISOMT_SIDE_B = 2 } isomt_side;
 
 /* log2 of the side's order; 0 for a set of another family. */
@@ -48,7 +49,12 @@ typedef struct isomt_basis isomt_basis;
 isomt_status isomt_basis_create(isomt_basis **basis);
 void isomt_basis_destroy(isomt_basis *basis); /* takes NULL too */
 
-/* `side` made the key. `basis` receives it, and may be NULL. */
+/* `side` made the key. `basis` receives it, and may be NULL.
+ *
+ * Proves that the points are a basis of the other side's torsion on the curve that they fix, so
+ * that every kernel has its full order. That curve is then supersingular if the order exceeds 2
+ * sqrt(p), as in the bsidh-* sets. With smaller orders, which SIDH has, an ordinary curve is not
+ * ruled out. */
 isomt_status isomt_bsidh_validate(isomt_context *context, isomt_basis *basis, isomt_side side,
                                   const uint8_t *public_key, size_t public_size);
 
