@@ -56,8 +56,7 @@ isomt_status scalar_read(limb *scalar, const parameter_set *params, isomt_side s
                : ISOMT_ERROR_SCALAR_RANGE;
 }
 
-static isomt_status check_basis(isomt_context *context, const plain_basis *basis,
-                                isomt_side maker) {
+isomt_status check_basis_var(isomt_context *context, const plain_basis *basis, isomt_side owner) {
     static const isomt_status statuses[] = {
         [BASIS_VALID] = ISOMT_OK,
         [BASIS_MISSES_ORIGIN] = ISOMT_ERROR_BASIS_ORIGIN,
@@ -71,8 +70,8 @@ static isomt_status check_basis(isomt_context *context, const plain_basis *basis
     basis_verdict verdict;
     isomt_status status = context_prepare_team(context);
     if (status == ISOMT_OK)
-        status = status_of_engine(
-            bsidh_validate_var(context->walks, &verdict, index_of(other_than(maker)), basis));
+        status =
+            status_of_engine(bsidh_validate_var(context->walks, &verdict, index_of(owner), basis));
     return status == ISOMT_OK ? statuses[verdict] : status;
 }
 
@@ -82,9 +81,8 @@ isomt_status public_key_read_var(isomt_context *context, plain_basis *basis, iso
     for (size_t i = 0; i < 3; i++)
         if (!element_read_var(basis->x[i], context->params, bytes + i * size))
             return ISOMT_ERROR_NOT_REDUCED;
-    const isomt_status status = check_basis(context, basis, maker);
-    if (status == ISOMT_ERROR_BASIS_TORSION &&
-        check_basis(context, basis, other_than(maker)) == ISOMT_OK)
+    const isomt_status status = check_basis_var(context, basis, other_than(maker));
+    if (status == ISOMT_ERROR_BASIS_TORSION && check_basis_var(context, basis, maker) == ISOMT_OK)
         return ISOMT_ERROR_OTHER_SIDE;
     return status;
 }

@@ -6,7 +6,7 @@
 
 #include "context.h"
 
-enum { MAX_PUBLIC_KEY_SIZE = sizeof(limb) * MAX_PART_WORDS * 6 };
+enum { MAX_PUBLIC_KEY_SIZE = sizeof(limb) * MAX_LIMBS * 6 };
 
 /* Checks that the context is of this family, and a buffer against the size of a kind of key. */
 isomt_status check_key(const isomt_context *context, const void *key, size_t size,
@@ -17,6 +17,9 @@ const bsidh_side *side_of(const parameter_set *params, isomt_side side);
 /* Scalars have MAX_LIMBS limbs. */
 isomt_status scalar_read(limb *scalar, const parameter_set *params, isomt_side side,
                          const uint8_t *bytes);
+
+/* Whether reduced points are a basis of the torsion that `owner` takes its kernels from. */
+isomt_status check_basis_var(isomt_context *context, const plain_basis *basis, isomt_side owner);
 
 isomt_status public_key_read_var(isomt_context *context, plain_basis *basis, isomt_side maker,
                                  const uint8_t *bytes);

@@ -32,7 +32,9 @@ static isomt_status commit(isomt_context *context, secrets *t, const uint8_t *pu
         return status;
     limbs_from_bytes(t->value, MAX_LIMBS, t->bytes, integer_size(params));
     limbs_truncate(t->value, params->limbs, params->bits);
-    limbs_mod(t->scalar, t->value, side_of(params, ISOMT_SIDE_A)->order, params->limbs);
+    limb order[MAX_LIMBS] = {0}; /* it may fill its limbs, and the reduction needs a spare bit */
+    memcpy(order, side_of(params, ISOMT_SIDE_A)->order, params->limbs * sizeof *order);
+    limbs_mod(t->scalar, t->value, order, params->limbs + 1);
     return public_key_compute(context, t->ciphertext, ISOMT_SIDE_A, t->scalar);
 }
 

@@ -2,7 +2,7 @@
 
 #include "lanes.h"
 
-enum { WIDE_PART_WORDS = MAX_LANES * MAX_PART_WORDS };
+enum { WIDE_PART_WORDS = MAX_LANES * MAX_ELEMENT_WORDS };
 
 static const _Alignas(64) limb zero[WIDE_PART_WORDS];
 
@@ -143,18 +143,18 @@ static void norm(const field *B, fe *r, const fe *a) {
 /* The conjugate over the norm. */
 static void inv(const field *F, fe *r, const fe *a) {
     const field *B = base_of(F);
-    limb t[MAX_PART_WORDS];
+    limb t[MAX_ELEMENT_WORDS];
     norm(B, t, a);
     B->inv(B, t, t);
     fe_mul(B, r, a, t);
     fe_sub(B, t, zero, t);
     fe_mul(B, r + B->words, a + B->words, t);
-    ct_wipe(t, sizeof t);
+    ct_wipe(t, B->words * sizeof *t);
 }
 
 static ct_mask is_square(const field *F, const fe *a) {
     const field *B = base_of(F);
-    limb t[MAX_PART_WORDS];
+    limb t[MAX_ELEMENT_WORDS];
     norm(B, t, a);
     return B->is_square(B, t);
 }
@@ -174,7 +174,7 @@ static field *extend(quadratic_table *T, const field *base, limb *one) {
 }
 
 const field *field_init_quadratic(quadratic_field *Q, const field *base) {
-    field *F = extend(&Q->single, base, Q->single.table.constants[0]);
+    field *F = extend(&Q->single, base, Q->one);
     F->load = load, F->store = store, F->is_zero = is_zero;
     F->inv = inv, F->is_square = is_square;
     if (base->wide != base) {

@@ -6,7 +6,7 @@
 
 #include "field.h"
 
-enum { MAX_PART_WORDS = MAX_ELEMENT_WORDS / 2 };
+enum { MAX_QUADRATIC_WORDS = 2 * MAX_ELEMENT_WORDS };
 
 typedef struct quadratic_table {
     field table; /* first, so that its kernels find the base */
@@ -15,10 +15,11 @@ typedef struct quadratic_table {
 
 typedef struct quadratic_field {
     quadratic_table single, wide;
-    __attribute__((aligned(64))) limb wide_one[MAX_LANES * MAX_ELEMENT_WORDS];
+    __attribute__((aligned(64))) limb one[MAX_QUADRATIC_WORDS];
+    __attribute__((aligned(64))) limb wide_one[MAX_LANES * MAX_QUADRATIC_WORDS];
 } quadratic_field;
 
-/* Returns the table to use. The base has at most MAX_PART_WORDS words, and outlives Q. */
+/* Returns the table to use. The base outlives Q. */
 const field *field_init_quadratic(quadratic_field *Q, const field *base);
 
 #endif

@@ -1,6 +1,8 @@
 #include "lanes.h"
 
-enum { WIDE_WORDS = MAX_LANES * MAX_ELEMENT_WORDS };
+#include "field_quadratic.h"
+
+enum { WIDE_WORDS = MAX_LANES * MAX_QUADRATIC_WORDS };
 
 static void through_lanes(const field *F, field_binary *kernel, fe *r, size_t results, const fe *a,
                           const fe *b) {
@@ -34,7 +36,7 @@ static void hadamard(const field *F, fe *r, const fe *a, const fe *b) {
 
 static void dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b, ptrdiff_t b_step,
                 size_t n) {
-    limb sum[MAX_ELEMENT_WORDS] = {0}, term[MAX_ELEMENT_WORDS];
+    limb sum[MAX_QUADRATIC_WORDS] = {0}, term[MAX_QUADRATIC_WORDS];
     for (ptrdiff_t k = 0; k < (ptrdiff_t)n; k++) {
         mul(F, term, a + k * a_step, b + k * b_step);
         add(F, sum, sum, term);
