@@ -11,3 +11,6 @@ set(own_crypto "$<TARGET_PROPERTY:ISOMT_CRYPTO>")
 target_link_libraries(isomt
   PRIVATE isomt_parallel m
   INTERFACE "$<IF:$<BOOL:${own_crypto}>,${own_crypto},OpenSSL::Crypto>")
+
+target_sources(isomt PRIVATE
+  params_bsidh.c params_builder.c params_csidh.c params_finish.c params_numbers.c)

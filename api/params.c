@@ -2,6 +2,7 @@
 
 #include "buffers.h"
 #include "keyspace.h"
+#include "params_builder.h"
 
 const isomt_params *isomt_params_at(size_t index) {
     return index < builtin_params_count ? builtin_params[index] : NULL;
@@ -93,12 +94,13 @@ double isomt_keyspace_bits(const isomt_keyspace *keyspace) {
     return keyspace_bits(keyspace);
 }
 
+const char *const style_names[] = {[STYLE_MCR] = "mcr",
+                                   [STYLE_OAYT] = "oayt",
+                                   [STYLE_DUMMY_FREE] = "dummy-free",
+                                   [STYLE_CTIDH] = "ctidh"};
+
 const char *isomt_keyspace_style(const isomt_keyspace *keyspace) {
-    static const char *const names[] = {[STYLE_MCR] = "mcr",
-                                        [STYLE_OAYT] = "oayt",
-                                        [STYLE_DUMMY_FREE] = "dummy-free",
-                                        [STYLE_CTIDH] = "ctidh"};
-    return names[keyspace->style];
+    return style_names[keyspace->style];
 }
 
 int32_t isomt_keyspace_bound(const isomt_keyspace *keyspace, size_t index) {

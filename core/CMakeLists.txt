@@ -28,3 +28,5 @@ if(VALGRIND_INCLUDE_DIR)
   target_compile_definitions(isomt_core PUBLIC ISOMT_HAVE_VALGRIND)
   target_include_directories(isomt_core SYSTEM PUBLIC ${VALGRIND_INCLUDE_DIR})
 endif()
+
+target_sources(isomt_core PRIVATE natural.c primality.c start_basis.c)

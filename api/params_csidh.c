@@ -1,0 +1,142 @@
+/* A builder's CSIDH set: its factors, key spaces and start curve. */
+#include <stdio.h>
+
+#include "context.h"
+#include "params_builder.h"
+
+static void list_factors(const isomt_builder *b, built_set *set) {
+    const stated_number *cofactor = &b->numbers[ISOMT_NUMBER_COFACTOR];
+    parameter_set *params = &set->params;
+    memcpy(set->factors, b->degrees, b->degree_count * sizeof *b->degrees);
+    params->factors = set->factors;
+    params->factor_count = params->degrees = b->degree_count;
+    params->large_factors = set->large_factors;
+    params->two_power = cofactor->factors[0].exponent;
+    for (size_t i = 1; i < cofactor->factor_count; i++) {
+        const natural *prime = &cofactor->factors[i].prime;
+        for (uint32_t k = 0; k < cofactor->factors[i].exponent; k++) {
+            if (natural_bits(prime) <= DEGREE_BITS)
+                set->factors[params->factor_count++] = (uint32_t)prime->at[0];
+            else
+                memcpy(set->large_factors + params->large_factor_count++ * params->limbs, prime->at,
+                       params->limbs * sizeof(limb));
+        }
+    }
+}
+
+static bool keyspace_fits(isomt_builder *b, const stated_keyspace *k) {
+    const bool batched = k->style == STYLE_CTIDH;
+    size_t covered = 0, steps = 0;
+    for (size_t i = 0; i < k->count; i++) {
+        covered += k->batch_sizes[i];
+        steps += k->bounds[i];
+    }
+    if (covered != b->degree_count)
+        return builder_refuse(b, "keyspaces.%s.%s: they cover %zu degrees, but primes has %zu",
+                              k->name, batched ? "batch_sizes" : "bounds", covered,
+                              b->degree_count);
+    if (steps == 0)
+        return builder_refuse(b, "keyspaces.%s.%s: all are 0, which leaves one key", k->name,
+                              batched ? "batch_bounds" : "bounds");
+    if (k->simba_batches > b->degree_count || (k->simba_batches == 0 && k->simba_merge_after > 0))
+        return builder_refuse(b, "keyspaces.%s.simba_batches: it must be from 1 to %zu", k->name,
+                              b->degree_count);
+    return true;
+}
+
+static void append_stated(built_set *set, const stated_keyspace *stated) {
+    const size_t index = set->params.keyspace_count++;
+    const bool batched = stated->style == STYLE_CTIDH;
+    stated_keyspace *data = &set->keyspace_data[index];
+    *data = *stated;
+    for (size_t i = 0, first = 0; i < stated->count; first += stated->batch_sizes[i++])
+        memset(data->bounds + first, stated->bounds[i], stated->batch_sizes[i]);
+    set->keyspaces[index] = (csidh_keyspace){
+        .name = data->name,
+        .style = data->style,
+        .bounds = data->bounds,
+        .params = &set->params,
+        .batch_sizes = batched ? data->batch_sizes : NULL,
+        .batch_count = batched ? data->count : 0,
+        .simba_batches = data->simba_batches,
+        .simba_merge_after = data->simba_merge_after,
+    };
+}
+
+/* `own` may leave the SIMBA out. */
+static bool repeats(const csidh_keyspace *own, const csidh_keyspace *known) {
+    return own->style == known->style && own->batch_count == known->batch_count &&
+           memcmp(own->bounds, known->bounds, known->params->degrees) == 0 &&
+           (own->batch_count == 0 || memcmp(own->batch_sizes, known->batch_sizes,
+                                            own->batch_count * sizeof *own->batch_sizes) == 0) &&
+           (own->simba_batches == 0 || (own->simba_batches == known->simba_batches &&
+                                        own->simba_merge_after == known->simba_merge_after));
+}
+
+static bool take_in_builtin(isomt_builder *b, built_set *set, const csidh_keyspace *known) {
+    const isomt_keyspace *own;
+    char what[sizeof "keyspaces." + ISOMT_NAME_SIZE];
+    snprintf(what, sizeof what, "keyspaces.%s", known->name);
+    if (isomt_keyspace_find(&own, &set->params, known->name) == ISOMT_OK &&
+        !builder_agrees(b, repeats(own, known), what))
+        return false;
+    const size_t index = own ? (size_t)(own - set->keyspaces) : set->params.keyspace_count++;
+    if (index == ISOMT_MAX_KEYSPACES)
+        return builder_refuse(b, "keyspaces: too many: the limit is %d, with the built-in ones",
+                              ISOMT_MAX_KEYSPACES);
+    set->keyspaces[index] = *known;
+    set->keyspaces[index].params = &set->params;
+    return true;
+}
+
+bool assemble_csidh(isomt_builder *b, built_set *set, const parameter_set *builtin) {
+    size_t first = 0;
+    if (builtin && !builder_agrees(b,
+                                   b->degree_count == builtin->degrees &&
+                                       memcmp(b->degrees, builtin->factors,
+                                              builtin->degrees * sizeof *b->degrees) == 0,
+                                   "primes"))
+        return false;
+    if (b->keyspace_count == 0)
+        return builder_refuse(b, "keyspaces: a set needs at least one");
+    for (size_t i = 0; i < b->keyspace_count; i++) {
+        if (!keyspace_fits(b, &b->keyspaces[i]))
+            return false;
+        first = strcmp(b->keyspaces[i].name, "oayt") == 0 ? i : first;
+    }
+    list_factors(b, set);
+    set->params.keyspaces = set->keyspaces;
+    set->params.on_surface = builtin && builtin->on_surface;
+    append_stated(set, &b->keyspaces[first]);
+    for (size_t i = 0; i < b->keyspace_count; i++)
+        if (i != first)
+            append_stated(set, &b->keyspaces[i]);
+    for (size_t i = 0; builtin && i < builtin->keyspace_count; i++)
+        if (!take_in_builtin(b, set, &builtin->keyspaces[i]))
+            return false;
+    return true;
+}
+
+/* Whether A^2 - 4 is a square, so that x^2 + A x + 1 has its roots in Fp. */
+static bool is_on_surface(const field *F, const natural *A) {
+    limb discriminant[MAX_ELEMENT_WORDS];
+    F->load(F, discriminant, A->at);
+    fe_sqr(F, discriminant, discriminant);
+    for (int i = 0; i < 4; i++)
+        fe_sub(F, discriminant, discriminant, F->one);
+    return F->is_square(F, discriminant) != 0;
+}
+
+bool verify_csidh(isomt_builder *b, built_set *set, isomt_context *context) {
+    uint8_t A[ISOMT_MAX_BITS / 8];
+    const size_t size = integer_size(&set->params);
+    limbs_to_bytes(A, size, set->start_A.at);
+    isomt_status status = context_prepare(context);
+    if (status == ISOMT_OK) {
+        set->params.on_surface = is_on_surface(context->e->F, &set->start_A);
+        status = isomt_csidh_validate(context, NULL, A, size);
+    }
+    if (status == ISOMT_ERROR_MEMORY)
+        return builder_fail(b, status);
+    return status == ISOMT_OK || builder_refuse(b, "start_A: %s", isomt_strerror(status));
+}

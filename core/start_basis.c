@@ -1,0 +1,177 @@
+#include "start_basis.h"
+
+#include "curve.h"
+
+/* One draw in four suits, so only a tiny field can run out. */
+enum { MAX_DRAWS = 256 };
+
+size_t start_scratch_words(const field *F) {
+    return 32 * arena_round(F->words) + curve_scratch_words(F);
+}
+
+static curve *load_start(const field *F, const parameter_set *params, arena *scratch) {
+    limb A[PLAIN_LIMBS] = {0};
+    curve *E = fe_take(F, scratch, 2);
+    memcpy(A, params->start_A, params->limbs * sizeof *A);
+    curve_load(F, E, A);
+    return E;
+}
+
+/* P = [k] P by Montgomery's ladder, whose only difference is P: it is exact unless x(P) = 0. */
+static void multiply(const field *F, point *P, const curve *E, const natural *k, arena scratch) {
+    static const limb add_to_sum = 1;
+    point *R[] = {fe_take(F, &scratch, 2), fe_take(F, &scratch, 2)};
+    fe *noted = fe_take(F, &scratch, 2);
+    fe_copy(F, R[0], F->one, 1);
+    fe_zero(F, R[0] + F->words, 1);
+    fe_copy(F, R[1], P, 2);
+    for (size_t i = natural_bits(k); i-- > 0;) {
+        const bool bit = natural_bit(k, i);
+        ladder_doublings(F, noted, 0, R[bit], E, 1, scratch);
+        ladder_additions(F, R[!bit], P, noted, 0, &add_to_sum, 0, 1, scratch);
+    }
+    fe_copy(F, P, R[0], 2);
+}
+
+bool start_is_supersingular_var(const field *F, const parameter_set *params, arena scratch) {
+    const natural p = natural_of(params->p, params->limbs), order = natural_plus(&p, 1);
+    const curve *E = load_start(F, params, &scratch);
+    if (curve_is_singular(F, E, scratch))
+        return false;
+    if (limbs_bit_length_var(params->start_A, params->limbs) < LIMB_BITS &&
+        (params->start_A[0] == 0 || params->start_A[0] == 6))
+        return true;
+    point *P = fe_take(F, &scratch, 2);
+    limb x[PLAIN_LIMBS] = {2};
+    for (; x[0] < 4 + 256 / params->bits && limbs_less(x, params->p, params->limbs); x[0]++) {
+        point_load(F, P, x);
+        multiply(F, P, E, &order, scratch);
+        if (!point_is_infinity(F, P))
+            return false;
+    }
+    return true;
+}
+
+bool start_holds_var(const field *F, const parameter_set *params, const limb x[3][PLAIN_LIMBS],
+                     arena scratch) {
+    const point *triple[3];
+    for (size_t i = 0; i < 3; i++) {
+        point *P = fe_take(F, &scratch, 2);
+        point_load(F, P, x[i]);
+        triple[i] = P;
+    }
+    limb A[PLAIN_LIMBS] = {0};
+    curve *E = fe_take(F, &scratch, 2);
+    curve_from_triple(F, E, triple, scratch);
+    curve_store(F, A, E, scratch);
+    return memcmp(A, params->start_A, params->limbs * sizeof *A) == 0 &&
+           limbs_is_zero(A + MAX_LIMBS, params->limbs);
+}
+
+bool side_cofactor(natural *cofactor, const parameter_set *params, const bsidh_side *side,
+                   int sign) {
+    const natural p = natural_of(params->p, params->limbs);
+    *cofactor = natural_plus(&p, sign);
+    for (size_t i = 0; i < side->factor_count; i++)
+        for (uint32_t k = 0; k < side->factors[i].exponent; k++)
+            if (natural_divide(cofactor, cofactor, side->factors[i].prime) != 0)
+                return false;
+    return true;
+}
+
+/* The top half of Knuth's linear congruential generator, below p. */
+static limb next_part(const field *F, uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return F->mod.bits > 32 ? *state >> 32 : (*state >> 32) % F->mod.p[0];
+}
+
+typedef enum wanted_x { ANY_X, SQUARE_X, NON_SQUARE_X } wanted_x;
+
+/* A point with Z = 1, on the curve or its twist. */
+static void draw_point(const field *F, point *P, uint64_t *state, const fe *A, bool on_twist,
+                       wanted_x wanted, arena scratch) {
+    fe *yy = fe_take(F, &scratch, 1);
+    limb x[PLAIN_LIMBS] = {0};
+    for (int draw = 0; draw < MAX_DRAWS; draw++) {
+        x[0] = next_part(F, state);
+        x[MAX_LIMBS] = next_part(F, state);
+        point_load(F, P, x);
+        fe_add(F, yy, P, A);
+        fe_mul(F, yy, yy, P);
+        fe_add(F, yy, yy, F->one);
+        fe_mul(F, yy, yy, P);
+        if (!F->is_square(F, yy) == on_twist &&
+            (wanted == ANY_X || !F->is_square(F, P) == (wanted == NON_SQUARE_X)))
+            return;
+    }
+}
+
+/* A root of a square (Adj and Rodriguez-Henriquez, "Square root computation over even extension
+ * fields"): with b = a^((p - 1) / 2), it is a^((p + 1) / 4) times i if b = -1, and else times
+ * (1 + b)^((p - 1) / 2). */
+static void square_root(const field *F, fe *a, arena scratch) {
+    fe *b = fe_take(F, &scratch, 1), *scale = fe_take(F, &scratch, 1);
+    natural half = natural_of(F->mod.p, F->mod.limbs), quarter;
+    natural_divide(&half, &half, 2);
+    natural_divide(&quarter, &half, 2);
+    fe_power_var(F, b, a, &quarter);
+    fe_mul(F, a, a, b);
+    fe_mul(F, b, b, a);
+    fe_add(F, b, b, F->one);
+    if (F->is_zero(F, b))
+        F->load(F, scale, (const limb[PLAIN_LIMBS]){[MAX_LIMBS] = 1});
+    else
+        fe_power_var(F, scale, b, &half);
+    fe_mul(F, a, a, scale);
+}
+
+/* For affine u = x(P) and v = x(Q), x(P - Q) and x(P + Q) are the roots of
+ * (u - v)^2 X^2 - 2 h X + (uv - 1)^2, where h = (uv + 1) (u + v) + 2 A uv. Either will do, as Q has
+ * no sign. */
+static void difference_of(const field *F, point *D, const fe *u, const fe *v, const fe *A,
+                          arena scratch) {
+    fe *uv = fe_take(F, &scratch, 1), *h = fe_take(F, &scratch, 1), *t = fe_take(F, &scratch, 1);
+    fe *Z = D + F->words;
+    fe_mul(F, uv, u, v);
+    fe_add(F, h, uv, F->one);
+    fe_add(F, t, u, v);
+    fe_mul(F, h, h, t);
+    fe_mul(F, t, A, uv);
+    fe_add(F, h, h, t);
+    fe_add(F, h, h, t);
+
+    fe_sub(F, Z, u, v);
+    fe_sqr(F, Z, Z);
+    fe_sub(F, t, uv, F->one);
+    fe_sqr(F, t, t);
+    fe_mul(F, t, t, Z);
+    fe_sqr(F, D, h);
+    fe_sub(F, D, D, t);
+    square_root(F, D, scratch);
+    fe_add(F, D, D, h);
+}
+
+void start_propose_basis_var(const field *F, limb x[3][PLAIN_LIMBS], uint64_t *state,
+                             const parameter_set *params, const bsidh_side *side, arena scratch) {
+    natural cofactor;
+    const bool on_twist = !side_cofactor(&cofactor, params, side, 1);
+    if (on_twist)
+        side_cofactor(&cofactor, params, side, -1);
+    const curve *E = load_start(F, params, &scratch);
+    fe *A = fe_take(F, &scratch, 1), *affine[] = {fe_take(F, &scratch, 1), fe_take(F, &scratch, 1)};
+    point *P = fe_take(F, &scratch, 2);
+    curve_store(F, x[2], E, scratch);
+    F->load(F, A, x[2]);
+
+    /* By 2-descent, [(p + 1) / 2] R is infinity or (0, 0) just if x(R) is a square. */
+    const bool even = side->factors[0].prime == 2;
+    for (size_t i = 0; i < 2; i++) {
+        const wanted_x wanted = !even ? ANY_X : i == 0 ? NON_SQUARE_X : SQUARE_X;
+        draw_point(F, P, state, A, on_twist, wanted, scratch);
+        multiply(F, P, E, &cofactor, scratch);
+        point_store(F, x[i], P, scratch);
+        F->load(F, affine[i], x[i]);
+    }
+    difference_of(F, P, affine[0], affine[1], A, scratch);
+    point_store(F, x[2], P, scratch);
+}

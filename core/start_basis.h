@@ -1,0 +1,28 @@
+/* The start curve of a B-SIDH set, and bases on it. F is the set's Fp2, and all is public. */
+#ifndef ISOMT_START_BASIS_H
+#define ISOMT_START_BASIS_H
+
+#include "natural.h"
+#include "params.h"
+
+size_t start_scratch_words(const field *F);
+
+/* False proves the start curve singular or ordinary. A = 0 and A = 6 are supersingular for every
+ * p = 3 mod 4. Any other A passes if p + 1 kills its first 2 + 256 / bits points over Fp; on an
+ * ordinary curve it kills at most about 4 sqrt(p) of the p. */
+bool start_is_supersingular_var(const field *F, const parameter_set *params, arena scratch);
+
+/* Whether x(P), x(Q) and x(P - Q), which are not 0, fix the start curve. */
+bool start_holds_var(const field *F, const parameter_set *params, const limb x[3][PLAIN_LIMBS],
+                     arena scratch);
+
+/* (p + sign) / the side's order. False if it does not divide. */
+bool side_cofactor(natural *cofactor, const parameter_set *params, const bsidh_side *side,
+                   int sign);
+
+/* Proposes x(P), x(Q) and x(P - Q) for two points of a side's torsion, which may or may not be a
+ * basis. They depend only on the set and on *state, which starts at 0 and is advanced. */
+void start_propose_basis_var(const field *F, limb x[3][PLAIN_LIMBS], uint64_t *state,
+                             const parameter_set *params, const bsidh_side *side, arena scratch);
+
+#endif
