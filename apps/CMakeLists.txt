@@ -9,8 +9,9 @@ endif()
 option(ISOMT_JEMALLOC "Link jemalloc into the programs" ${jemalloc_default})
 
 add_library(isomt_apps STATIC
-  command_line.c elements.c exchange.c experiments.c fail.c field_bench.c files.c key_commands.c
-  key_files.c listings.c numbers.c report.c session.c)
+  command_line.c elements.c exchange.c experiments.c fail.c field_bench.c files.c json_text.c
+  key_commands.c key_files.c listings.c numbers.c params_new.c params_read.c params_write.c report.c
+  session.c set_choice.c)
 target_compile_definitions(isomt_apps PUBLIC _GNU_SOURCE)
 target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
 

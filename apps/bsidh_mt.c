@@ -13,6 +13,11 @@ static const command commands[] = {
      "decaps kem.key message.ct", command_decaps, .operands = 2},
     STUDY_COMMANDS("keygen_a, keygen_b, derive_a, derive_b and validate; or with --only,\n"
                    "      kem_keygen, encaps, decaps, exchange or field"),
+    {"params new", "--name NAME --prime P --order-a M --order-b N [-o FILE]",
+     "writes a parameter file for B-SIDH or SIDH, with its torsion bases",
+     "params new --name mine --prime '2^216*3^137-1' --order-a 2^216 --order-b 3^137 -o mine.json",
+     command_new_bsidh_set, .options = NEW_SET_OPTIONS,
+     .required = WITH(NAME) | WITH(PRIME) | WITH(ORDER_A) | WITH(ORDER_B)},
     {0},
 };
 

@@ -14,7 +14,7 @@ static const struct option_spec {
     char letter;
     const char *value, *help;
 } specs[OPTION_COUNT] = {
-    [OPTION_PARAMS] = {"params", 'p', "SET", "the parameter set; see the params command"},
+    [OPTION_PARAMS] = {"params", 'p', "SET", "a set that the params command lists, or a file"},
     [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME", "oayt (the default), mcr, dummy-free, ..."},
     [OPTION_SIDE] = {"side", 0, "SIDE", "a (the default) or b"},
     [OPTION_THREADS] = {"threads", 't', "N", "1 to 256; by default as many cores as help"},
@@ -27,7 +27,8 @@ static const struct option_spec {
     [OPTION_HELP] = {"help", 'h', NULL, "this help, or a command's"},
     [OPTION_VERSION] = {"version", 0, NULL, "the version"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object"},
-    [OPTION_OUTPUT] = {"output", 'o', "FILE", "write there, with mode 0600, whole or not at all"},
+    [OPTION_OUTPUT] = {"output", 'o', "FILE",
+                       "write there, whole or not at all; a key gets mode 0600"},
     [OPTION_FORCE] = {"force", 0, NULL, "replace FILE if it exists"},
     [OPTION_RAW] = {"raw", 0, NULL, "print the shared value, not its hash"},
     [OPTION_EXPONENTS] = {"exponents", 0, "E1,E2,...", "one for each degree, in the key space"},
@@ -37,6 +38,15 @@ static const struct option_spec {
     [OPTION_PUSH] = {"push", 0, "X", "x of a point to map; may be repeated"},
     [OPTION_RUNS] = {"runs", 0, "N", "how many times to repeat"},
     [OPTION_ONLY] = {"only", 0, "OPERATION", "just this operation"},
+    [OPTION_NAME] = {"name", 0, "NAME", "the new set's name, from a-z, 0-9 and -"},
+    [OPTION_DEGREES] = {"degrees", 0, "L1,L2,...",
+                        "odd primes, ascending; 3-373 is all in that range"},
+    [OPTION_COFACTOR] = {"cofactor", 0, "F", "4 (the default), or a multiple such as 2^4*3^2*11"},
+    [OPTION_BOUNDS] = {"bounds", 0, "M1,M2,...", "one for each degree, or one for all"},
+    [OPTION_PRIME] = {"prime", 0, "P", "3 mod 4, as a number or like 2^216*3^137-1"},
+    [OPTION_ORDER_A] = {"order-a", 0, "M", "divides p + 1, with an even power of 2, like 2^216"},
+    [OPTION_ORDER_B] = {"order-b", 0, "N", "odd and prime to M; divides p - 1 or p + 1"},
+    [OPTION_SOURCE] = {"source", 0, "TEXT", "a credit to keep in the file"},
 };
 
 static void print_options(const char *title, unsigned long long which) {
@@ -60,11 +70,21 @@ static void print_command(const program *self, const command *c) {
            c->synopsis, c->summary, self->name, c->example);
 }
 
+/* The second word of a command that extends `first`; else NULL. */
+static const char *second_word(const command *c, const command *first) {
+    const size_t length = strlen(first->name);
+    return strncmp(c->name, first->name, length) == 0 && c->name[length] == ' '
+               ? c->name + length + 1
+               : NULL;
+}
+
 static void print_help(const program *self, const command *only) {
     printf("Usage: %s %s [options]\n\n%s\n\n", self->name, only ? only->name : "[COMMAND]",
            self->about);
     if (only) {
-        print_command(self, only);
+        for (const command *c = self->commands; c->name; c++)
+            if (c == only || second_word(c, only))
+                print_command(self, c);
         print_options("Its options", only->options | only->required);
     } else {
         printf("Commands:\n");
@@ -129,6 +149,19 @@ static const command *find_command(const program *self, const char *name) {
     fail(EXIT_USAGE, "unknown command \"%s\"; see %s --help", shown(name), self->name);
 }
 
+/* Takes the command's words off the operands, and returns how many are left. */
+static size_t take_command(arguments *parsed, const program *self, size_t operands) {
+    const command *first = parsed->command = find_command(self, parsed->operands[0]);
+    for (const command *c = self->commands; operands > 1 && c->name; c++) {
+        const char *word = second_word(c, first);
+        if (word && strcmp(word, parsed->operands[1]) == 0)
+            parsed->command = c;
+    }
+    const size_t words = parsed->command == first ? 1 : 2;
+    memmove(parsed->operands, parsed->operands + words, (operands - words) * sizeof(char *));
+    return operands - words;
+}
+
 static void check_usage(const arguments *parsed, const program *self, size_t operands) {
     const command *c = parsed->command;
     for (int id = 0; id < OPTION_COUNT; id++) {
@@ -154,10 +187,8 @@ bool parse_arguments(arguments *parsed, const program *self, int argc, char **ar
     };
     size_t operands = read_words(parsed, self, argc, argv);
     const bool named = operands > 0;
-    if (named) {
-        parsed->command = find_command(self, parsed->operands[0]);
-        memmove(parsed->operands, parsed->operands + 1, --operands * sizeof(char *));
-    }
+    if (named)
+        operands = take_command(parsed, self, operands);
     if (parsed->options[OPTION_HELP])
         print_help(self, named ? parsed->command : NULL);
     else if (parsed->options[OPTION_VERSION])

@@ -31,6 +31,14 @@ typedef enum option_id {
     OPTION_PUSH,
     OPTION_RUNS,
     OPTION_ONLY,
+    OPTION_NAME,
+    OPTION_DEGREES,
+    OPTION_COFACTOR,
+    OPTION_BOUNDS,
+    OPTION_PRIME,
+    OPTION_ORDER_A,
+    OPTION_ORDER_B,
+    OPTION_SOURCE,
     OPTION_COUNT
 } option_id;
 
@@ -40,7 +48,8 @@ typedef struct session session;
 typedef struct scheme scheme;
 
 typedef struct command {
-    const char *name, *synopsis, *summary, *example;
+    const char *name; /* one word, or another command's name and a second word */
+    const char *synopsis, *summary, *example;
     void (*run)(session *s);
     size_t operands;
     unsigned long long options, required; /* WITH(...) bits; required ones need not be repeated */

@@ -5,8 +5,10 @@
 #include "elements.h"
 #include "key_commands.h"
 #include "listings.h"
+#include "params_new.h"
 
 #define EXPERIMENT_OPTIONS (WITH(JSON) | WITH(RUNS) | WITH(ONLY))
+#define NEW_SET_OPTIONS (WITH(CURVE) | WITH(SOURCE) | WITH(OUTPUT) | WITH(FORCE))
 
 /* clang-format off */
 #define KEY_COMMANDS \
@@ -31,10 +33,12 @@
      "bench --only validate --runs 101 --json", command_bench, .options = EXPERIMENT_OPTIONS}, \
     {"count", "[--runs N] [--only OPERATION]", "prints the same operations' mean field operations", \
      "count --formula tvelu", command_count, .options = EXPERIMENT_OPTIONS}, \
+    {"topology", "", "shows the cores, where threads would be pinned, and the back ends", \
+     "topology --pin spread", command_topology, .options = WITH(JSON)}, \
     {"params", "", "lists the parameter sets, with key sizes and security status", \
      "params", command_params, .options = WITH(JSON)}, \
-    {"topology", "", "shows the cores, where threads would be pinned, and the back ends", \
-     "topology --pin spread", command_topology, .options = WITH(JSON)}
+    {"params check", "FILE", "verifies a parameter file, or exits 1 and names the wrong field", \
+     "params check mine.json", command_params_check, .operands = 1, .options = WITH(JSON)}
 /* clang-format on */
 
 #endif

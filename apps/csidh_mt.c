@@ -7,6 +7,11 @@ static const command commands[] = {
      "action --curve 6 --exponents \"1,-2$(printf ',0%.0s' $(seq 72))\"", command_action,
      .options = WITH(JSON) | WITH(CURVE), .required = WITH(EXPONENTS)},
     STUDY_COMMANDS("action and validate; or with --only, exchange or field"),
+    {"params new", "--name NAME --degrees L1,L2,... [--cofactor F] [-o FILE]",
+     "writes a parameter file for p = F * L1 * L2 * ... - 1, with three key spaces",
+     "params new --name mine --degrees 3-373,587 -o mine.json", command_new_csidh_set,
+     .options = NEW_SET_OPTIONS | WITH(COFACTOR) | WITH(BOUNDS),
+     .required = WITH(NAME) | WITH(DEGREES)},
     {0},
 };
 

@@ -7,7 +7,7 @@
 #include "numbers.h"
 
 static size_t part_size(const session *s) {
-    return (isomt_params_bits(s->params) + 7) / 8;
+    return isomt_params_integer_size(s->params);
 }
 
 void parse_element(const session *s, const char *name, const char *text, uint8_t *bytes) {

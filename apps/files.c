@@ -88,7 +88,8 @@ static bool put_in_place(const char *temporary, const char *target, bool force) 
 }
 
 /* Returns 0 or the error. */
-static int write_by_renaming(const char *target, const void *data, size_t size, bool force) {
+static int write_by_renaming(const char *target, const void *data, size_t size, bool force,
+                             mode_t mode) {
     char copy[PATH_MAX], temporary[PATH_MAX + 16];
     if (snprintf(copy, sizeof copy, "%s", target) >= (int)sizeof copy)
         return ENAMETOOLONG;
@@ -97,7 +98,7 @@ static int write_by_renaming(const char *target, const void *data, size_t size, 
     const int fd = mkstemp(temporary);
     if (fd < 0)
         return errno;
-    int error = fchmod(fd, 0600) == 0 && write_all(fd, data, size) && fsync(fd) == 0 ? 0 : errno;
+    int error = fchmod(fd, mode) == 0 && write_all(fd, data, size) && fsync(fd) == 0 ? 0 : errno;
     if (close(fd) != 0 && error == 0)
         error = errno;
     if (error == 0 && !put_in_place(temporary, target, force))
@@ -114,7 +115,7 @@ static int write_by_renaming(const char *target, const void *data, size_t size, 
     return 0;
 }
 
-void write_private_file(const char *path, const void *data, size_t size, bool force) {
+static void write_file(const char *path, const void *data, size_t size, bool force, mode_t mode) {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
     if (exists && (S_ISDIR(status.st_mode) || !force))
@@ -132,9 +133,19 @@ void write_private_file(const char *path, const void *data, size_t size, bool fo
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    const int error =
-        write_by_renaming(exists && realpath(path, resolved) ? resolved : path, data, size, force);
+    const int error = write_by_renaming(exists && realpath(path, resolved) ? resolved : path, data,
+                                        size, force, mode);
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (error != 0)
         fail_to_write(path, error);
+}
+
+void write_private_file(const char *path, const void *data, size_t size, bool force) {
+    write_file(path, data, size, force, 0600);
+}
+
+void write_public_file(const char *path, const void *data, size_t size, bool force) {
+    const mode_t mask = umask(0);
+    umask(mask);
+    write_file(path, data, size, force, 0666 & ~mask);
 }

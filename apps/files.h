@@ -20,4 +20,7 @@ size_t read_source(const char *path, void *buffer, size_t capacity);
 /* Writes a file with mode 0600, whole or not at all. Only `force` replaces an existing one. */
 void write_private_file(const char *path, const void *data, size_t size, bool force);
 
+/* The same, with the mode that the umask allows. */
+void write_public_file(const char *path, const void *data, size_t size, bool force);
+
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "numbers.h"
 #include "report.h"
 
 void warn_of_new_key(const session *s) {
@@ -66,10 +67,22 @@ static key_pair empty_pair(const session *s, isomt_side side) {
     return (key_pair){key_create(s, ISOMT_KEY_SECRET, side), key_create(s, ISOMT_KEY_PUBLIC, side)};
 }
 
+static bool is_start_curve(const session *s, const key *public) {
+    uint8_t A[NUMBER_SIZE];
+    return !has_sides(s) &&
+           isomt_params_number(A, public->size, s->params, ISOMT_NUMBER_START_A) == ISOMT_OK &&
+           memcmp(A, public->bytes, public->size) == 0;
+}
+
+/* On a toy prime a key may well lead back to the start curve, which a peer would refuse. */
 static void fill_pair(trial *t, key_pair *pair) {
+    enum { MAX_DRAWS = 64 };
     const scheme *with = t->s->self->scheme;
-    check(with->generate(t->s, t->context, &pair->secret), NULL);
-    check(with->public_key(t->s, t->context, &pair->public, &pair->secret), NULL);
+    for (int draw = 0; draw == 0 || (draw < MAX_DRAWS && is_start_curve(t->s, &pair->public));
+         draw++) {
+        check(with->generate(t->s, t->context, &pair->secret), NULL);
+        check(with->public_key(t->s, t->context, &pair->public, &pair->secret), NULL);
+    }
 }
 
 key_pair key_pair_create(trial *t, isomt_side side) {

@@ -35,24 +35,33 @@ static void adopt_set(session *s, const isomt_key_label *label, const char *sour
     if (fixed && strcmp(label->params, expected) != 0)
         fail(EXIT_REFUSED, "%s: wrong parameter set: the key is for %s, but %s is for %s", source,
              label->params, first ? "--params" : "the secret key", expected);
-    if (isomt_params_find(&s->params, label->params) != ISOMT_OK ||
-        isomt_params_family(s->params) != s->self->scheme->family)
+    if (fixed)
+        return;
+    if (isomt_params_find(&s->params, label->params) != ISOMT_OK)
+        fail(EXIT_REFUSED,
+             "%s: wrong parameter set: the key is for %s, which is not built in; give its file "
+             "with --params",
+             source, label->params);
+    if (isomt_params_family(s->params) != s->self->scheme->family)
         fail(EXIT_REFUSED, "%s: wrong parameter set: the key is for %s, which %s does not have",
              source, label->params, s->self->name);
 }
 
 static void adopt_keyspace(session *s, const isomt_key_label *label, const char *source) {
-    const char *expected = s->args.options[OPTION_KEYSPACE];
+    const char *expected = s->keyspace_asked;
     if (label->kind != ISOMT_KEY_SECRET) {
         check(label->variant[0] ? ISOMT_ERROR_KEY_LABEL : ISOMT_OK, source);
         return;
     }
     if (expected && strcmp(label->variant, expected) != 0)
-        fail(EXIT_REFUSED, "%s: wrong key space: the key is in %s, but --keyspace says %s", source,
-             label->variant, expected);
+        fail(EXIT_REFUSED, "%s: wrong key space: the key is in %s, but %s says %s", source,
+             label->variant, s->args.options[OPTION_KEYSPACE] ? "--keyspace" : "--params",
+             expected);
     if (isomt_keyspace_find(&s->keyspace, s->params, label->variant) != ISOMT_OK)
-        fail(EXIT_REFUSED, "%s: unknown key space: %s has no key space %s", source, label->params,
-             label->variant);
+        fail(EXIT_REFUSED,
+             "%s: unknown key space: %s has no key space %s; give the file that holds it with "
+             "--params",
+             source, label->params, label->variant);
 }
 
 /* B-SIKE's static key is side b's. */

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 #include "fail.h"
+#include "params_read.h"
+#include "params_write.h"
 #include "report.h"
+#include "set_choice.h"
 
 static json_t *describe_bsidh_set(const session *s, const isomt_params *params) {
     const char *name = isomt_params_name(params), *security = isomt_params_security(params);
@@ -33,23 +36,45 @@ static json_t *describe_csidh_set(const session *s, const isomt_params *params) 
             append(bounds, json_integer(isomt_keyspace_bound(k, i)));
         report_text(s, "  %-18s %-12s %8.2f\n", isomt_keyspace_name(k), isomt_keyspace_style(k),
                     isomt_keyspace_bits(k));
-        append(keyspaces, json_pack("{ss ss sf so}", "name", isomt_keyspace_name(k), "style",
-                                    isomt_keyspace_style(k), "bits", isomt_keyspace_bits(k),
-                                    "bounds", bounds));
+        json_t *described =
+            json_pack("{ss ss sf so}", "name", isomt_keyspace_name(k), "style",
+                      isomt_keyspace_style(k), "bits", isomt_keyspace_bits(k), "bounds", bounds);
+        put_batches(described, k);
+        append(keyspaces, described);
     }
-    return json_pack("{ss si ss so so}", "name", name, "bits", bits, "security", security,
-                     "degrees", degrees, "keyspaces", keyspaces);
+    char alias[ISOMT_NAME_SIZE];
+    json_t *aliases = json_array();
+    if (ctidh_alias(alias, params)) {
+        report_text(s, "  %s means this set with the key space ctidh\n", alias);
+        append(aliases, json_string(alias));
+    }
+    return json_pack("{ss si ss so so so}", "name", name, "bits", bits, "security", security,
+                     "aliases", aliases, "degrees", degrees, "keyspaces", keyspaces);
+}
+
+static json_t *describe_set(const session *s, const isomt_params *params) {
+    return (has_sides(s) ? describe_bsidh_set : describe_csidh_set)(s, params);
 }
 
 void command_params(session *s) {
     session_context(s, false);
     json_t *body = json_object(), *sets = json_array();
-    const isomt_params *params;
-    for (size_t i = 0; (params = own_set(s, i)); i++)
-        if (!s->args.options[OPTION_PARAMS] || params == s->params)
-            append(sets, (has_sides(s) ? describe_bsidh_set : describe_csidh_set)(s, params));
+    if (s->args.options[OPTION_PARAMS])
+        append(sets, describe_set(s, s->params));
+    for (size_t i = 0; !s->args.options[OPTION_PARAMS] && own_set(s, i); i++)
+        append(sets, describe_set(s, own_set(s, i)));
     put(body, "sets", sets);
     report_finish(s, body);
+}
+
+void command_params_check(session *s) {
+    isomt_params *checked = params_load(s->args.operands[0], isomt_params_family(s->params));
+    isomt_params_destroy(s->loaded);
+    s->params = s->loaded = checked;
+    s->keyspace = isomt_keyspace_at(checked, 0);
+    session_context(s, false);
+    report_text(s, "valid\n");
+    report_finish(s, json_pack("{sb s[o]}", "valid", true, "sets", describe_set(s, checked)));
 }
 
 static json_t *describe_cpus(const session *s, const isomt_cpu *cpus, unsigned count) {

@@ -3,11 +3,10 @@
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
-
-typedef enum number_status { NUMBER_OK, NUMBER_MALFORMED, NUMBER_TOO_LARGE } number_status;
 
 typedef struct slice {
     const char *from, *to;
@@ -40,6 +39,7 @@ static unsigned digit_value(char character) {
 static number_status read_natural(slice s, uint8_t *bytes, size_t size) {
     const unsigned base = skip_hex_prefix(&s) ? 16 : 10;
     bool too_large = false;
+    size_t used = 0;
     memset(bytes, 0, size);
     if (s.from == s.to)
         return NUMBER_MALFORMED;
@@ -47,13 +47,25 @@ static number_status read_natural(slice s, uint8_t *bytes, size_t size) {
         unsigned carry = digit_value(*s.from);
         if (carry >= base)
             return NUMBER_MALFORMED;
-        for (size_t i = 0; i < size; i++, carry >>= 8) {
+        for (size_t i = 0; i < size && !too_large && (i < used || carry != 0); i++, carry >>= 8) {
             carry += bytes[i] * base;
             bytes[i] = (uint8_t)carry;
+            used += i == used;
         }
         too_large |= carry != 0;
     }
     return too_large ? NUMBER_TOO_LARGE : NUMBER_OK;
+}
+
+number_status read_number(const char *text, uint8_t *bytes, size_t size) {
+    return read_natural(whole(text), bytes, size);
+}
+
+uint64_t small_value(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    while (size-- > 0)
+        value = value >> 56 ? UINT64_MAX : value << 8 | bytes[size];
+    return value;
 }
 
 /* Saturates; -1 if it is malformed. */
@@ -62,7 +74,7 @@ static int64_t read_small(slice s) {
     number_status status = read_natural(s, bytes, sizeof bytes);
     if (status != NUMBER_OK)
         return status == NUMBER_MALFORMED ? -1 : (int64_t)1 << 32;
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (int64_t)bytes[3] << 24;
+    return (int64_t)small_value(bytes, sizeof bytes);
 }
 
 uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t high) {
@@ -78,6 +90,57 @@ void parse_integer(const char *name, const char *text, size_t length, uint8_t *b
     if (status == NUMBER_MALFORMED)
         fail(EXIT_USAGE, "%s takes a non-negative number, in decimal or 0x hex", name);
     check(status == NUMBER_OK ? ISOMT_OK : ISOMT_ERROR_NOT_REDUCED, name);
+}
+
+static _Noreturn void refuse_as_too_large(const char *name) {
+    fail(EXIT_REFUSED, "%s: too large: the limit is %d bits", name, ISOMT_MAX_BITS);
+}
+
+uint32_t parse_power(const char *name, const char **text, uint8_t base[NUMBER_SIZE]) {
+    const char *end = strchrnul(*text, '*'), *caret = *text + strcspn(*text, "*^");
+    const number_status status = read_natural(trimmed(*text, caret), base, NUMBER_SIZE);
+    const int64_t exponent = caret < end ? read_small(trimmed(caret + 1, end)) : 1;
+    if (status == NUMBER_MALFORMED || exponent < 0)
+        fail(EXIT_USAGE, "%s takes a number, or a product of powers such as 2^4*3^2*11", name);
+    if (status == NUMBER_TOO_LARGE || exponent > ISOMT_MAX_BITS)
+        refuse_as_too_large(name);
+    *text = *end ? end + 1 : NULL;
+    return (uint32_t)exponent;
+}
+
+static void multiply(const char *name, uint8_t value[NUMBER_SIZE],
+                     const uint8_t factor[NUMBER_SIZE]) {
+    uint8_t product[2 * NUMBER_SIZE] = {0};
+    for (size_t i = 0; i < NUMBER_SIZE; i++) {
+        unsigned carry = 0;
+        for (size_t k = 0; factor[i] != 0 && k < NUMBER_SIZE; k++, carry >>= 8) {
+            carry += product[i + k] + (unsigned)factor[i] * value[k];
+            product[i + k] = (uint8_t)carry;
+        }
+        product[i + NUMBER_SIZE] = (uint8_t)carry;
+    }
+    if (small_value(product + NUMBER_SIZE, NUMBER_SIZE) != 0)
+        refuse_as_too_large(name);
+    memcpy(value, product, NUMBER_SIZE);
+}
+
+void parse_formula(const char *name, const char *text, uint8_t value[NUMBER_SIZE]) {
+    const char *minus = strrchr(text, '-');
+    const bool less_one = minus && read_small(whole(minus + 1)) == 1;
+    char *product = strndup(text, less_one ? (size_t)(minus - text) : strlen(text));
+    check(product ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+    memset(value, 0, NUMBER_SIZE);
+    value[0] = 1;
+    for (const char *rest = product; rest;) {
+        uint8_t base[NUMBER_SIZE];
+        for (uint32_t exponent = parse_power(name, &rest, base); exponent > 0; exponent--)
+            multiply(name, value, base);
+    }
+    free(product);
+    if (less_one && small_value(value, NUMBER_SIZE) == 0)
+        fail(EXIT_USAGE, "%s takes no negative number", name);
+    for (bool borrow = less_one; borrow; value++)
+        borrow = (*value)-- == 0;
 }
 
 size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity) {

@@ -3,8 +3,24 @@
 #ifndef ISOMT_NUMBERS_H
 #define ISOMT_NUMBERS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <isomt/params.h>
+
+enum { NUMBER_SIZE = ISOMT_MAX_BITS / 8 }; /* bytes that hold any number of a set */
+
+typedef enum number_status { NUMBER_OK, NUMBER_MALFORMED, NUMBER_TOO_LARGE } number_status;
+
+/* A non-negative number, as little-endian bytes. */
+number_status read_number(const char *text, uint8_t *bytes, size_t size);
+
+/* The value of little-endian bytes; it saturates. */
+uint64_t small_value(const uint8_t *bytes, size_t size);
+
+/* Reads the first power of a product such as 3^2*5, and returns its exponent. *text moves to the
+ * next one, or becomes NULL. */
+uint32_t parse_power(const char *name, const char **text, uint8_t base[NUMBER_SIZE]);
+
+/* Such a product, perhaps with "-1" after it. */
+void parse_formula(const char *name, const char *text, uint8_t value[NUMBER_SIZE]);
 
 /* Fails unless the text is a number from low to high. */
 uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t high);

@@ -8,17 +8,14 @@
 #include "fail.h"
 #include "files.h"
 #include "numbers.h"
-#include "scheme.h"
+#include "set_choice.h"
 
 const char *const backend_names[] = {"auto", "portable", "adx", "ifma", NULL};
 const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
 const char *const strategy_names[] = {"auto", "optimal", "parallel", "multiplicative", NULL};
 const char *const pinning_names[] = {"none", "compact", "spread", NULL};
 
-enum { MAX_NAMES = 64 };
-
-/* "a, b or c". The text lasts until the next call. */
-static const char *alternatives(const char *const *names) {
+const char *alternatives(const char *const *names) {
     static char text[MAX_NAMES * (ISOMT_NAME_SIZE + 4)];
     for (size_t i = 0, length = 0; names[i]; i++) {
         const char *before = i == 0 ? "" : names[i + 1] ? ", " : " or ";
@@ -39,24 +36,9 @@ static size_t chosen(const session *s, option_id id, const char *what, const cha
     return s->args.options[id] ? find_name(what, s->args.options[id], names) : 0;
 }
 
-const isomt_params *own_set(const session *s, size_t index) {
-    const isomt_params *params;
-    for (size_t i = 0; (params = isomt_params_at(i)); i++)
-        if (isomt_params_family(params) == s->self->scheme->family && index-- == 0)
-            break;
-    return params;
-}
-
-static void choose_set(session *s) {
+static void choose_side(session *s) {
     static const char *const sides[] = {"a", "b", NULL};
-    const char *sets[MAX_NAMES + 1] = {0}, *keyspaces[MAX_NAMES + 1] = {0};
-    for (size_t i = 0; i < MAX_NAMES && own_set(s, i); i++)
-        sets[i] = isomt_params_name(own_set(s, i));
-    s->params = own_set(s, chosen(s, OPTION_PARAMS, "parameter set", sets));
     s->side = chosen(s, OPTION_SIDE, "side", sides) == 0 ? ISOMT_SIDE_A : ISOMT_SIDE_B;
-    for (size_t i = 0; i < MAX_NAMES && isomt_keyspace_at(s->params, i); i++)
-        keyspaces[i] = isomt_keyspace_name(isomt_keyspace_at(s->params, i));
-    s->keyspace = isomt_keyspace_at(s->params, chosen(s, OPTION_KEYSPACE, "key space", keyspaces));
 }
 
 static void choose_backend(session *s) {
@@ -133,16 +115,18 @@ int run_program(const program *self, int argc, char **argv) {
 
     session s = {.self = self};
     if (parse_arguments(&s.args, self, argc, argv)) {
-        choose_set(&s);
+        choose_side(&s);
         choose_backend(&s);
         choose_threads(&s);
         s.formula = (isomt_formula)chosen(&s, OPTION_FORMULA, "formula", formula_names);
         s.strategy = (isomt_strategy)chosen(&s, OPTION_STRATEGY, "strategy", strategy_names);
         if (s.args.options[OPTION_SEED])
             s.seed = parse_hex("--seed", s.args.options[OPTION_SEED], &s.seed_size);
+        choose_set(&s); /* last, as a file takes time to verify */
         s.args.command->run(&s);
     }
     isomt_context_destroy(s.context);
+    isomt_params_destroy(s.loaded);
     free(s.seed);
     free_arguments(&s.args);
     streams_end();

@@ -2,7 +2,7 @@
 #ifndef ISOMT_SESSION_H
 #define ISOMT_SESSION_H
 
-#include <isomt/bsidh.h>
+#include <isomt/params.h>
 
 #include "command_line.h"
 
@@ -12,6 +12,8 @@ struct session {
     /* From the options or their defaults, until a key says otherwise. */
     const isomt_params *params;
     const isomt_keyspace *keyspace; /* NULL for B-SIDH */
+    const char *keyspace_asked;     /* by --keyspace or a ctidh-N name; else NULL */
+    isomt_params *loaded;           /* a file's set, which the session owns; else NULL */
     isomt_side side;
     isomt_backend backend;
     isomt_formula formula;
@@ -37,9 +39,6 @@ static inline const char *side_name(isomt_side side) {
     return side == ISOMT_SIDE_A ? "a" : "b";
 }
 
-/* The built-in sets of the program's family, the default first; NULL past the last. */
-const isomt_params *own_set(const session *s, size_t index);
-
 int run_program(const program *self, int argc, char **argv);
 
 /* The session's context, made at the first call. Only `with_team` looks for cores. */
@@ -47,6 +46,11 @@ isomt_context *session_context(session *s, bool with_team);
 
 /* A new context with the fastest one-thread options for the same back end. */
 isomt_context *session_baseline(const session *s);
+
+enum { MAX_NAMES = ISOMT_MAX_KEYSPACES };
+
+/* "a, b or c", for a list of up to MAX_NAMES that ends with NULL. It lasts until the next call. */
+const char *alternatives(const char *const *names);
 
 /* The position of a name in a list; else fails, giving the choices. */
 size_t find_name(const char *what, const char *name, const char *const *names);

@@ -1,0 +1,130 @@
+#include "json_text.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "files.h"
+
+enum { LONGEST_INTEGER = 18, FIRST_NOT_ASCII = 0x80 };
+
+/* The code units, without the byte-order mark and with a 0 after them. A stray last byte of UTF-16
+ * is a unit of its own. */
+static uint16_t *read_units(const char *path, size_t *count) {
+    uint8_t *bytes = allocate(MAX_JSON_FILE + 2, 1);
+    const size_t size = read_source(path, bytes, MAX_JSON_FILE + 1);
+    if (size > MAX_JSON_FILE)
+        fail(EXIT_REFUSED, "%s: too large: a parameter file is at most 1 MiB", source_name(path));
+    const bool marked = memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0;
+    const bool wide = marked || (size > 1 && (bytes[0] == 0 || bytes[1] == 0));
+    const bool big_endian = bytes[0] == 0xfe || bytes[0] == 0;
+    uint16_t *units = allocate(size + 1, sizeof *units);
+    size_t at = marked ? 2 : memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    for (*count = 0; at < size; at += wide ? 2 : 1)
+        units[(*count)++] =
+            (uint16_t)(wide ? bytes[at + !big_endian] << 8 | bytes[at + big_endian] : bytes[at]);
+    free(bytes);
+    return units;
+}
+
+static bool is_one_of(uint16_t unit, const char *set) {
+    return unit > 0 && unit < FIRST_NOT_ASCII && strchr(set, unit);
+}
+
+/* Copies a number, in quotes if it is whole and long. Returns its length. */
+static size_t copy_number(FILE *out, const uint16_t *units) {
+    size_t length = 0, digits = 0;
+    for (; is_one_of(units[length], "0123456789+-.eE"); length++)
+        digits += isdigit(units[length]) || (length == 0 && units[length] == '-');
+    const char *quote = digits == length && length > LONGEST_INTEGER ? "\"" : "";
+    fputs(quote, out);
+    for (size_t i = 0; i < length; i++)
+        fputc(units[i], out);
+    fputs(quote, out);
+    return length;
+}
+
+static void copy_as_ascii(FILE *out, const uint16_t *units, size_t count, const char *path) {
+    bool in_string = false, escaped = false;
+    for (size_t i = 0, line = 1; i < count; i++) {
+        const uint16_t unit = units[i];
+        if (unit == 0 || (unit >= FIRST_NOT_ASCII && !in_string))
+            fail(EXIT_REFUSED,
+                 "%s: not valid JSON: line %zu: a character that does not belong, such as a curly "
+                 "quote or a no-break space",
+                 source_name(path), line);
+        if (unit >= FIRST_NOT_ASCII)
+            fprintf(out, "\\u%04x", unit);
+        else if (!in_string && is_one_of(unit, "0123456789-"))
+            i += copy_number(out, units + i) - 1;
+        else
+            fputc(unit, out);
+        line += unit == '\n';
+        in_string ^= unit == '"' && !escaped;
+        escaped = unit == '\\' && !escaped;
+    }
+}
+
+static FILE *begin_text(char **text, size_t *size) {
+    FILE *out = open_memstream(text, size);
+    check(out ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+    return out;
+}
+
+static void end_text(FILE *out) {
+    const bool failed_earlier = ferror(out) != 0;
+    check(fclose(out) == 0 && !failed_earlier ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
+}
+
+json_t *load_json(const char *path) {
+    size_t count, size;
+    char *text;
+    uint16_t *units = read_units(path, &count);
+    FILE *out = begin_text(&text, &size);
+    copy_as_ascii(out, units, count, path);
+    end_text(out);
+    json_error_t error;
+    json_t *value = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    if (!value && json_error_code(&error) == json_error_out_of_memory)
+        check(ISOMT_ERROR_MEMORY, NULL);
+    if (!value)
+        fail(EXIT_REFUSED, "%s: not valid JSON: line %d: %s", source_name(path), error.line,
+             shown(error.text));
+    free(units);
+    free(text);
+    return value;
+}
+
+static void print_value(FILE *out, json_t *value, int depth) {
+    const bool object = json_is_object(value);
+    const char *name, *separator = "";
+    json_t *item;
+    size_t index;
+    if (!object && !json_is_object(json_array_get(value, 0))) {
+        json_dumpf(value, out, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(9));
+        return;
+    }
+    fputc(object ? '{' : '[', out);
+    json_object_foreach(value, name, item) {
+        fprintf(out, "%s\n%*s\"%s\": ", separator, depth + 1, "", name);
+        print_value(out, item, depth + 1);
+        separator = ",";
+    }
+    json_array_foreach(value, index, item) {
+        fprintf(out, "%s\n%*s", index > 0 ? "," : "", depth + 1, "");
+        json_dumpf(item, out, 0);
+    }
+    fprintf(out, "\n%*s%c", depth, "", object ? '}' : ']');
+}
+
+char *format_json(const json_t *value) {
+    char *text;
+    size_t size;
+    FILE *out = begin_text(&text, &size);
+    print_value(out, (json_t *)value, 0); /* Jansson's iterators take no const */
+    fputc('\n', out);
+    end_text(out);
+    return text;
+}

@@ -1,0 +1,17 @@
+/* JSON files as people save them, and as they like to read them. */
+#ifndef ISOMT_JSON_TEXT_H
+#define ISOMT_JSON_TEXT_H
+
+#include <jansson.h>
+
+enum { MAX_JSON_FILE = 1024 * 1024 };
+
+/* Reads a file, or standard input for "-", in UTF-8 or UTF-16 and with or without a byte-order
+ * mark. A whole number too long for Jansson comes back as a string of its digits. Only the ASCII of
+ * a string is kept faithfully. Fails on duplicate members. */
+json_t *load_json(const char *path);
+
+/* A new string, with a line for each member. The members' names must need no escapes. */
+char *format_json(const json_t *value);
+
+#endif

@@ -1,0 +1,19 @@
+/* From a set to its parameter file. */
+#ifndef ISOMT_PARAMS_WRITE_H
+#define ISOMT_PARAMS_WRITE_H
+
+#include <isomt/params.h>
+#include <jansson.h>
+
+#include "session.h"
+
+/* The whole file, as a new value. Its "keyspaces" is an object, by name, with the default first. */
+json_t *params_to_json(const isomt_params *params);
+
+/* Adds "batch_sizes" and "batch_bounds" to an object, if the key space has batches. */
+void put_batches(json_t *object, const isomt_keyspace *keyspace);
+
+/* Verifies a file, then saves it to --output as --force allows, or else prints it. Frees it. */
+void params_emit(const session *s, json_t *file);
+
+#endif

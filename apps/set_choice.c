@@ -1,0 +1,83 @@
+#include "set_choice.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "fail.h"
+#include "params_read.h"
+#include "scheme.h"
+
+static const char ctidh[] = "ctidh";
+
+const isomt_params *own_set(const session *s, size_t index) {
+    const isomt_params *params;
+    for (size_t i = 0; (params = isomt_params_at(i)); i++)
+        if (isomt_params_family(params) == s->self->scheme->family && index-- == 0)
+            break;
+    return params;
+}
+
+bool ctidh_alias(char alias[ISOMT_NAME_SIZE], const isomt_params *params) {
+    const char *name = isomt_params_name(params);
+    const isomt_keyspace *keyspace;
+    if (isomt_params_find(&params, name) != ISOMT_OK ||
+        isomt_keyspace_find(&keyspace, params, ctidh) != ISOMT_OK)
+        return false;
+    snprintf(alias, ISOMT_NAME_SIZE, "%s%s", ctidh, name + strlen("csidh"));
+    return true;
+}
+
+static bool find_builtin(session *s, const char *name) {
+    char alias[ISOMT_NAME_SIZE];
+    for (size_t i = 0; (s->params = own_set(s, i)); i++) {
+        if (strcmp(name, isomt_params_name(s->params)) == 0)
+            return true;
+        if (!ctidh_alias(alias, s->params) || strcmp(name, alias) != 0)
+            continue;
+        if (s->keyspace_asked && strcmp(s->keyspace_asked, ctidh) != 0)
+            fail(EXIT_USAGE, "%s means %s with the key space ctidh, but --keyspace says \"%s\"",
+                 alias, isomt_params_name(s->params), shown(s->keyspace_asked));
+        s->keyspace_asked = ctidh;
+        return true;
+    }
+    return false;
+}
+
+static _Noreturn void refuse_name(const session *s, const char *name) {
+    const char *names[MAX_NAMES + 1] = {0};
+    char aliases[MAX_NAMES][ISOMT_NAME_SIZE];
+    size_t count = 0;
+    for (; count < MAX_NAMES - 1 && own_set(s, count); count++)
+        names[count] = isomt_params_name(own_set(s, count));
+    for (size_t i = 0; count < MAX_NAMES - 1 && own_set(s, i); i++) {
+        names[count] = aliases[count];
+        count += ctidh_alias(aliases[count], own_set(s, i));
+    }
+    names[count] = "a parameter file";
+    fail(EXIT_USAGE, "unknown parameter set \"%s\"; choose %s", shown(name), alternatives(names));
+}
+
+/* A built-in name wins over a file of that name, and no name has a dot or a slash. */
+static void choose_params(session *s, const char *name) {
+    const bool piped = strcmp(name, "-") == 0;
+    if (find_builtin(s, name))
+        return;
+    if (!piped && !strpbrk(name, "./") && access(name, F_OK) != 0)
+        refuse_name(s, name);
+    for (size_t i = 0; piped && i < s->args.command->operands; i++)
+        if (strcmp(s->args.operands[i], "-") == 0)
+            fail(EXIT_USAGE, "only one file can come from standard input");
+    s->params = s->loaded = params_load(name, s->self->scheme->family);
+}
+
+void choose_set(session *s) {
+    const char *names[ISOMT_MAX_KEYSPACES + 1] = {0};
+    s->params = own_set(s, 0);
+    s->keyspace_asked = s->args.options[OPTION_KEYSPACE];
+    if (s->args.options[OPTION_PARAMS])
+        choose_params(s, s->args.options[OPTION_PARAMS]);
+    for (size_t i = 0; i < ISOMT_MAX_KEYSPACES && isomt_keyspace_at(s->params, i); i++)
+        names[i] = isomt_keyspace_name(isomt_keyspace_at(s->params, i));
+    s->keyspace = isomt_keyspace_at(
+        s->params, s->keyspace_asked ? find_name("key space", s->keyspace_asked, names) : 0);
+}
