@@ -840,6 +840,290 @@ static const parameter_set csidh_510_surface = {
     .on_surface = true,
 };
 
+static const parameter_set sidh_p434;
+static const limb sidh_p434_p[] = {
+    0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xfdc1767ae2ffffff,
+    0x7bc65c783158aea3, 0x6cfc5fd681c52056, 0x0002341f27177344
+};
+static const limb sidh_p434_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb sidh_p434_a_order[] = {
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000001000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p434_a_factors[] = {
+    {2,216}
+};
+static const limb sidh_p434_a_basis[] = {
+    0x9ca717bad6eeba4c, 0xb1e478a843a5f950, 0x5f27474d77190333, 0x4204bb3b90e116fd,
+    0x1c521b85e8adbe29, 0xd916436c87091693, 0x00019548acffc12a, 0xf64c59c2b4533393,
+    0xc08667fabe886a89, 0xab3ac0783794920b, 0xc88f11e3964a3937, 0x4baa2b8287ba38cf,
+    0x7652c4b5f862cc73, 0x0000b6e305a142fb, 0x2f9314e09da1bd81, 0x0989e9329fdb7a93,
+    0xaf304fe081241e1f, 0xb1ab70848527108c, 0x352a3dc1fc1e8713, 0xcc3986f26bf841e1,
+    0x00012d768028a270, 0x1b355b725bf6c2cf, 0xa518f87d31657aaa, 0x8fed7d2c6221ee6f,
+    0x0f7f471bf8045330, 0xec723318c5da1fe6, 0x5009a1f8a79267b4, 0x0001e6df107390b3,
+    0xbeb065c33a841fb0, 0x20a4702f63cd2e0b, 0xade8aed5d337a01a, 0xbd654993cf5f3c25,
+    0x873d9888a7c64c23, 0xb6795c655feaebdb, 0x000059fef065dfbc, 0x7e34960928475671,
+    0x0e570cde74f223e6, 0xc8c8bf3e79267f95, 0x7155ecea8bc73864, 0xc68955d7de2f2768,
+    0x237dafd29a23e0d2, 0x000151c4eebbab5b
+};
+static const limb sidh_p434_b_order[] = {
+    0x58aea3fdc1767ae3, 0xc520567bc65c7831, 0x1773446cfc5fd681, 0x0000000002341f27,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p434_b_factors[] = {
+    {3,137}
+};
+static const limb sidh_p434_b_basis[] = {
+    0xf1e6e6518a408948, 0x6aa989b4cff39771, 0xfba662575ed6c10c, 0x7ddd0bfa30eb107c,
+    0x6c59fb9f2e665c2d, 0x3681ed74a9a19eb6, 0x0000009724c26f73, 0x9425c7078d916687,
+    0xea749207bd269367, 0xcd6d1a91614afe27, 0xbddd010e480d9c2c, 0xa08c2f173ecab420,
+    0xf33f790464222707, 0x0002262e80f31d61, 0x499884be0d28679b, 0x13b43c0de092caab,
+    0x774b3debcff90ab8, 0x02ce8e787cc4d811, 0x9be17ffd046a74c0, 0x53d010f2ee2ee432,
+    0x0000e4c179ae9fec, 0x33ca1634aafca908, 0x4a5ef34b25439869, 0xe66a73a7a72d1708,
+    0xe697f5fe121d3f2b, 0xb77fa4fc4ec0eb8a, 0x208b63d263e2e26f, 0x000162a0de4ab7b4,
+    0x67f3832b13eddd30, 0xf80d3dacf398b48d, 0xe292eed65ae1cde5, 0xdb3c5a8373b8a7ce,
+    0x36b080b80ce534df, 0x8b6f0890e578e97b, 0x0001bc6b5cff73ee, 0xb8be278412c96c72,
+    0x347a817a12fcbfda, 0x62429c01b73e8c1d, 0x75e5cb17b0484e28, 0xf22fef045091339f,
+    0x5fab2991d35d0c3e, 0x00012eb73f99ed2f
+};
+static const bsidh_side sidh_p434_sides[] = {
+    {sidh_p434_a_order, sidh_p434_a_factors, 1, sidh_p434_a_basis},
+    {sidh_p434_b_order, sidh_p434_b_factors, 1, sidh_p434_b_basis},
+};
+static const parameter_set sidh_p434 = {
+    .name = "sidh-p434",
+    .security = "broken in 2022, for research only",
+    .bits = 434,
+    .limbs = 7,
+    .p = sidh_p434_p,
+    .start_A = sidh_p434_start,
+    .sides = sidh_p434_sides,
+};
+
+static const parameter_set sidh_p503;
+static const limb sidh_p503_p[] = {
+    0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xabffffffffffffff,
+    0x13085bda2211e7a0, 0x1b9bf6c87b7e7daf, 0x6045c6bdda77a4d0, 0x004066f541811e1e
+};
+static const limb sidh_p503_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb sidh_p503_a_order[] = {
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0400000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p503_a_factors[] = {
+    {2,250}
+};
+static const limb sidh_p503_a_basis[] = {
+    0x42ea23ebaf5ff384, 0x5b576d1a8b79a245, 0x83bbcf1681ad3f6a, 0x088308a611534389,
+    0x1900140860f1d1b4, 0x156e72c078764c84, 0x8500674e21248e20, 0x0039c8bdd9d5290a,
+    0xca4d0d028e67dff1, 0xc688d91f76b1ab1a, 0x1ef9f1adb6d63fc1, 0x43d623a3e7321917,
+    0xc19886dcfb06891b, 0x546ee5ce5f1b3818, 0xef7964828cafb54a, 0x0003cbd52eb2d944,
+    0xcaad591e116c47d2, 0x6fea390f1a3c8297, 0x335ce50a3f5ace93, 0x52b11f09a21d56cb,
+    0x573a7e0881a5b00b, 0x1ad6113fa3ace786, 0x0327b103132266bc, 0x003f3b08a2c28f7e,
+    0x008a741c92f43f30, 0xd4df07c022cf61db, 0xc1a6f533170a4868, 0x644d21bf80ce402f,
+    0x515543e53a00bda4, 0xb8e167a5d68f0ae2, 0x1f81a17778114d85, 0x001eba734c02b73b,
+    0x41889ffeb5ca6b83, 0x703df8d22a973c54, 0x36452c54b7ef00a8, 0x6df5a90c4eb07f4f,
+    0x42b01dfe526d21db, 0xccd064fbf980329a, 0x45661da975a5aadd, 0x000b09f09938f04d,
+    0x76fe7b3134fa5ea9, 0x6277e763d596755e, 0x597ce290acaa2e6f, 0xb20871b136614806,
+    0xd141f2a56dc8b0ba, 0x439fa0ac284002f8, 0xf0434b293750625e, 0x002b6cf7179637f1
+};
+static const limb sidh_p503_b_order[] = {
+    0xc216f6888479e82b, 0xe6fdb21edf9f6bc4, 0x1171af769de93406, 0x1019bd5060478798,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p503_b_factors[] = {
+    {3,159}
+};
+static const limb sidh_p503_b_basis[] = {
+    0x4bdb4b83df1b52c4, 0x9fe50dda0a2a9b90, 0x1616c9de0b4e6a93, 0x2c656f3c12a85dd5,
+    0x056db60b52e07dac, 0xf78422ba5067c3ec, 0x918e7271b27cc37a, 0x00122847946e53da,
+    0x7ca2ee7423af6738, 0x877f9f5161f74d51, 0xbbcee651bdd5ac63, 0x3b90b45f43cbc5a1,
+    0xf4296729e148ce29, 0x08a0756d5927ee3a, 0x046d52cee70e9549, 0x002bdb7dd90bc5cd,
+    0x6c17e924ff568926, 0x824f0a88f5c95fa4, 0x28833adf30ec27c1, 0xc092412671adac48,
+    0xe6d10bab9132731c, 0xadb32267700e1f19, 0xca25c14903771992, 0x003c84dccdcbbb38,
+    0x30ff11c1e9eba8d2, 0x1dff0b8822bcbf89, 0x25cee57b552f47d1, 0x56e01904d7a8b684,
+    0x7e08c450a5cc64c5, 0x38c19c5baa600a52, 0xe66da1421504a7a7, 0x003cb0d8acefd982,
+    0x602755475687d8a0, 0xe537a02efc779968, 0x1319cbfa3a9e8145, 0x84dbeb15a1f5a1d3,
+    0xbf6a21104eadbb88, 0xb4266294749b4d35, 0x8e4336a72d028621, 0x002c85414b4e998e,
+    0x0e9e4312056850b5, 0x9a6aa9d912b3dfbe, 0x9d0714bafb468a13, 0xe61654aca5e334d0,
+    0x46af374d18afbfbf, 0xf92059da5af60539, 0x6d21df4e73483911, 0x00282fbf86e4d169
+};
+static const bsidh_side sidh_p503_sides[] = {
+    {sidh_p503_a_order, sidh_p503_a_factors, 1, sidh_p503_a_basis},
+    {sidh_p503_b_order, sidh_p503_b_factors, 1, sidh_p503_b_basis},
+};
+static const parameter_set sidh_p503 = {
+    .name = "sidh-p503",
+    .security = "broken in 2022, for research only",
+    .bits = 503,
+    .limbs = 8,
+    .p = sidh_p503_p,
+    .start_A = sidh_p503_start,
+    .sides = sidh_p503_sides,
+};
+
+static const parameter_set sidh_p610;
+static const limb sidh_p610_p[] = {
+    0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+    0x6e01ffffffffffff, 0xb1784de8aa5ab02e, 0x9ae7bf45048ff9ab, 0xb255b2fa10c4252a,
+    0x819010c251e7d88c, 0x000000027bf6a768
+};
+static const limb sidh_p610_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000
+};
+static const limb sidh_p610_a_order[] = {
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0001000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p610_a_factors[] = {
+    {2,304}
+};
+static const limb sidh_p610_a_basis[] = {
+    0x64b6367b758fbdf6, 0x8d7e3b25df136be2, 0xe0d4048ad5e041a5, 0x3d85a6929f9e6d87,
+    0x4b594f2a387b14f6, 0x2cd53c037e8df752, 0x75248df881ce5ba2, 0x894b590bb6dc2e48,
+    0xeb00329cb8052164, 0x0000000116248390, 0xe2e58d0d03322acd, 0x6c7b237dcf37d7c8,
+    0xcc4c1dc8a776ce4e, 0x3ef18d9a218136a5, 0xf5e4ab37627b1e8f, 0x807bb4325ae0ba19,
+    0x834cc65203f4bfb9, 0xe8cef3510806c2c7, 0x3f0af8f21b20adb0, 0x0000000110dee7c1,
+    0xb33c9988059ed965, 0xe8b4f1029a83e987, 0x15b6835fcf9c5b5d, 0x44335e1b16a3fe17,
+    0x6db4d5c2066ef5c7, 0x59ad6388c4693e64, 0xad65d5a532fab7b3, 0x22ea4bf4afeb50c2,
+    0x3ebbfaf75ef05b81, 0x00000001fa0211e4, 0x09dcbb39784b690e, 0x2a92e18a9d733fe0,
+    0x0d50c4861b7bde25, 0xb16ad50279545ab7, 0xe623b9bf0a1e69ae, 0x601c1d23962a44cc,
+    0xf073608fcfc87c2d, 0x517b6798f9343e13, 0x9b60e03c939f4ad2, 0x00000001bdac4c33,
+    0xf0e9f39adc900fe9, 0x08843348dc477a65, 0xf0ff54c8ca030b3c, 0x512a448df71bee49,
+    0x2ccee6e3300e5cab, 0x3b8840fba83bb9bf, 0xff8bc3c4f11a8bfc, 0xd68e73c631e89b1a,
+    0x777bbfd89dbfa836, 0x0000000079e1758c, 0xaba7f3090502012a, 0xe57f5b26f745a6a5,
+    0x27b4584391a8adc8, 0x67595968fbe38854, 0x1837077a19c4d291, 0x631f48317a43950e,
+    0x9866459372eaebb9, 0xb7aaca526d2e6813, 0xb54332ccb00c883d, 0x000000005ba01de8
+};
+static const limb sidh_p610_b_order[] = {
+    0x26f4552d58173701, 0xdfa28247fcd5d8bc, 0xd97d086212954d73, 0x086128f3ec46592a,
+    0x00013dfb53b440c8, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p610_b_factors[] = {
+    {3,192}
+};
+static const limb sidh_p610_b_basis[] = {
+    0x13c91aa8f7611e33, 0x09257c23ab4444be, 0x1b91b3566c251f0e, 0x9e7d6fcae38516cb,
+    0x55c82b3126ba97e0, 0x29106814094f5cfd, 0x67545d582bf7aee4, 0x4c55d1790fa89987,
+    0xab282b3def6d02cc, 0x00000001d0551a54, 0x1dcfea41af5b9727, 0x0c6c07e2e07ae9a0,
+    0x2a1dfe61b7d49da4, 0x90afb01dcb12c6a4, 0xb99e88f817217eb6, 0x50a865460999a4d1,
+    0xe2296db56b015a43, 0xd192d28208235b96, 0xb2b4f55e7a6264aa, 0x000000007b8a16ca,
+    0x147d57c3bda5058f, 0x1464f80f1885886f, 0xf4a8b2254b542d74, 0xcf4558adff087a01,
+    0xb0808a06207a9036, 0x383082fd25cc4a34, 0xbd9f139459fcdbd7, 0xce703fef6a80bc32,
+    0xdc5bd10d54fedfef, 0x0000000190260be3, 0x03911a01ee551f7d, 0xb1da5bb32bef069b,
+    0xd2b98e25cfde066b, 0x2b16121f7608d280, 0x70dcaf5200be661c, 0x95e2b91af1686ec4,
+    0x2debe136fea64257, 0x7cf8156c5e263cf5, 0x9884c82193556f28, 0x00000001bc2eb1d9,
+    0x9773a5bdce2ed074, 0x5ca44313471f646b, 0x8c73d35e8b1e469b, 0xa049a75dbc21b9ed,
+    0x1e5832108ed46824, 0xd50a0e31c75d14c8, 0x8cf13d4fc5ea96b7, 0xcfa047286fcdaa38,
+    0x9df3f7ed045f3819, 0x000000027070ee77, 0x5b303c7fecc458be, 0x9db29f7cd22610fb,
+    0x0cd99c53e0d177db, 0xcc5a13288219829a, 0xaba64c605d805cd9, 0xc81e075aaad0fbe7,
+    0xb444d6fd1cc20304, 0xe22517793990f86e, 0x4f0160f12dc5fe6b, 0x00000001f8640717
+};
+static const bsidh_side sidh_p610_sides[] = {
+    {sidh_p610_a_order, sidh_p610_a_factors, 1, sidh_p610_a_basis},
+    {sidh_p610_b_order, sidh_p610_b_factors, 1, sidh_p610_b_basis},
+};
+static const parameter_set sidh_p610 = {
+    .name = "sidh-p610",
+    .security = "broken in 2022, for research only",
+    .bits = 610,
+    .limbs = 10,
+    .p = sidh_p610_p,
+    .start_A = sidh_p610_start,
+    .sides = sidh_p610_sides,
+};
+
+static const parameter_set sidh_p751;
+static const limb sidh_p751_p[] = {
+    0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+    0xffffffffffffffff, 0xeeafffffffffffff, 0xe3ec968549f878a8, 0xda959b1a13f7cc76,
+    0x084e9867d6ebe876, 0x8562b5045cb25748, 0x0e12909f97badc66, 0x00006fe5d541f71c
+};
+static const limb sidh_p751_start[] = {
+    0x0000000000000006, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const limb sidh_p751_a_order[] = {
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0010000000000000, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p751_a_factors[] = {
+    {2,372}
+};
+static const limb sidh_p751_a_basis[] = {
+    0xbc54e7af3c4bc7d4, 0xe37b8562b1e897bb, 0x875079346753b122, 0x5057b449c299f8e7,
+    0xe5a866001b3847e3, 0xf3f7243a6d1c621d, 0x65edf3530155a7d7, 0x3ef55a93dd654c82,
+    0x5613e8698f18e470, 0x6a9024f0b6d14a5a, 0x1cdae41c854a8bdd, 0x00005e425525d989,
+    0x763fb530fc3ad519, 0x7020fbd12965c037, 0xbe1fb34b7b41ea8e, 0xc360f7c03fa889f1,
+    0x3b8fe931aa9be19f, 0x4bee39972d2c3a51, 0x01101a7560278c70, 0xe09615ec4cba21b5,
+    0x8e58016c50aa0e3d, 0xe13b042383290d5f, 0x7098049e15d37bab, 0x000039e0553ff3f7,
+    0x721cc3302b53ddfd, 0x0d90c1ee651ab3b7, 0x16749626751d54a7, 0x225f6570a3ec17a4,
+    0xab0392117d3b2263, 0x17e42b4e87da78d5, 0xc1195a1c638e9456, 0xddbeacd616d4087e,
+    0xc10fe57966c3fcad, 0x82f341c6b49febd7, 0x1d46d634a68867fc, 0x000057c18bce482d,
+    0x60e539758c2a85a8, 0x423bb8a8745ef4a3, 0xe909d0a4c9b7277a, 0xe7ba5220a147e041,
+    0x72973518e4069623, 0x95b9312583a3e8a8, 0x44ea1a73b0a94855, 0xdb6bcd9fdecebdb1,
+    0x51ceed8525e202d9, 0x72e7fc6f0be31185, 0x8ad57edcb25d8b8b, 0x00001701eacc0080,
+    0x35acad51faa29aae, 0x9af07812d173c683, 0x5ace7f680cfefe9c, 0x87ceb20d92842519,
+    0x110606ed1ef16eb2, 0xcf106cfc26fa4cb1, 0x5690f14cdf635a6f, 0x8b97cc75585a08cc,
+    0x2501364ee92eb11c, 0x417e9bf8a00f7eca, 0x32a2592c7241c306, 0x00005eb0cdb6cd92,
+    0xa6ec9635c510d1ef, 0x633ba8462136da31, 0xc929d5dbd4940dc0, 0xea724ee3a4cfcc81,
+    0x698793138c26ac1b, 0x670a569cde1f21e7, 0x3014e76921207375, 0xdef6144cf8cd746b,
+    0x402a68385bcd0e78, 0xf5eafab5ca7e003e, 0x7c2dc38f35b2f1d3, 0x00003164ebcd8f79
+};
+static const limb sidh_p751_b_order[] = {
+    0xc968549f878a8eeb, 0x59b1a13f7cc76e3e, 0xe9867d6ebe876da9, 0x2b5045cb25748084,
+    0x2909f97badc66856, 0x06fe5d541f71c0e1, 0x0000000000000000, 0x0000000000000000,
+    0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+};
+static const prime_power sidh_p751_b_factors[] = {
+    {3,239}
+};
+static const limb sidh_p751_b_basis[] = {
+    0x3e68464f0ab89bbd, 0x0371cde8c64fbccc, 0x99933d4501a9925b, 0x3725976e122d4613,
+    0x75ee741831ce794c, 0x0b31f53d528d3a41, 0xeef6dc996ba40b19, 0xb276be69b2a2570c,
+    0x08fb48a9097111e9, 0x39fad1a667e3693e, 0xe528923c47099702, 0x00006717e0e9de88,
+    0x16ddffaf79949f9f, 0x146cf608f505c66b, 0xecbca33ec74d3f74, 0xfd7cbc4f2ca173d9,
+    0x02ef33dbc6d92432, 0x602e17666712b842, 0xf87adb56d99e22c9, 0xc8f01ec29c12a083,
+    0x65faecfc0b73ce4a, 0xec8268fa43fa3746, 0x02dc75c3d8e2ec78, 0x000052959e40f5e7,
+    0x7f03964a7884b297, 0x12122707657a0e33, 0x3542c01982635341, 0xb4b112ed4942c477,
+    0xf368973716c04ee3, 0x05ded851bfa8b33c, 0x95feb54c7aa6e447, 0x1244dce4c998a463,
+    0xfb04ed9d8d229561, 0x9bed3226ec27a29b, 0xbf9bdcc7a237771b, 0x000045be863ff0ae,
+    0x321d7a3569027aec, 0x7957edbe1e1d41e9, 0x41a051f86eb9ab65, 0xa2cab54160cd6370,
+    0x205766e52e2d8a15, 0x2fcee881cbc67c35, 0x14d9b2d7d8fd1623, 0x896c9b1136c9531e,
+    0x5db0b4bbb6c6e97b, 0x408adf83c7e25607, 0xd94c46201f049e9c, 0x000021c29563fa6e,
+    0x73c80cdefd334041, 0x655180ab4aa7c16b, 0x8fdb6f93b6989938, 0xad302a213c250f04,
+    0x22979dbef52898f8, 0xf7b0ef1406bb4914, 0x176a4b597a3ada19, 0x7b5c75c7ef1a1cf5,
+    0x218235e75d274d7c, 0xf0a93aaf9873cf24, 0x159271519b93488e, 0x00000b5dcaf897cc,
+    0x8935abc9a8053ff7, 0x90df39c36fea6df2, 0xa62bf59eabbabdaf, 0x5fc4d7d5bb85cd11,
+    0x228abb8fae62bbe6, 0x2a7d651f4b6a01c8, 0xd1c6804cc8c38fde, 0x0d2f5fbeb09b012e,
+    0xad15b6f10659ca99, 0x1c8b011c72e40362, 0xebe62c7b68877533, 0x00004e3757f97085
+};
+static const bsidh_side sidh_p751_sides[] = {
+    {sidh_p751_a_order, sidh_p751_a_factors, 1, sidh_p751_a_basis},
+    {sidh_p751_b_order, sidh_p751_b_factors, 1, sidh_p751_b_basis},
+};
+static const parameter_set sidh_p751 = {
+    .name = "sidh-p751",
+    .security = "broken in 2022, for research only",
+    .bits = 751,
+    .limbs = 12,
+    .p = sidh_p751_p,
+    .start_A = sidh_p751_start,
+    .sides = sidh_p751_sides,
+};
+
 const parameter_set *const builtin_params[] = {
     &csidh_512,
     &bsidh_p253,
@@ -852,5 +1136,9 @@ const parameter_set *const builtin_params[] = {
     &csidh_2048,
     &csidh_4096,
     &csidh_510_surface,
+    &sidh_p434,
+    &sidh_p503,
+    &sidh_p610,
+    &sidh_p751,
 };
-const size_t builtin_params_count = 11;
+const size_t builtin_params_count = 15;

@@ -10,12 +10,15 @@ from typing import Any
 
 PARAMS = Path(__file__).resolve().parent.parent / "params"
 
+BROKEN = "broken in 2022, for research only"
+
 # The first set of each family is its default.
 SECURITY = {
     "csidh-512": "quantum security disputed",
-    **{f"bsidh-p{bits}": "broken in 2022, for research only" for bits in (253, 255, 247, 237, 257)},
+    **{f"bsidh-p{bits}": BROKEN for bits in (253, 255, 247, 237, 257)},
     **{f"csidh-{size}": "quantum security disputed" for size in (1024, 1792, 2048, 4096)},
     "csidh-510-surface": "quantum security disputed; its authors give it as an example only",
+    **{f"sidh-p{bits}": BROKEN for bits in (434, 503, 610, 751)},
 }
 DEFAULT_KEYSPACE = "oayt"
 
