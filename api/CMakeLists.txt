@@ -1,5 +1,5 @@
 add_library(isomt STATIC
-  bsidh_keys.c bsike.c buffers.c context.c csidh_actions.c csidh_curves.c csidh_keys.c entropy.c
+  bounds.c bsidh_keys.c bsike.c buffers.c context.c csidh_actions.c csidh_curves.c csidh_keys.c entropy.c
   hash.c isogeny.c key_text.c params.c placement.c probes.c status.c)
 add_library(isomt::isomt ALIAS isomt)
 target_include_directories(isomt PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -43,6 +43,9 @@ engine_options context_options(const isomt_context *context);
 isomt_status context_prepare(isomt_context *context);
 isomt_status context_prepare_team(isomt_context *context);
 
+/* Whether the set has formulas for isogenies of that degree. */
+isomt_status check_degree(const isomt_params *params, uint32_t degree);
+
 isomt_status status_of_engine(engine_status status);
 isomt_status status_of_draw(random_status status);
 

@@ -1,16 +1,21 @@
-/* isomt_isogeny: bytes in, bytes out. */
+/* One isogeny of a given degree: bytes in and bytes out, or just its cost. */
+#include <isomt/lab.h>
+
 #include <stdlib.h>
 
 #include "context.h"
+#include "degree_probe.h"
 #include "single_isogeny.h"
 
 _Static_assert((int)ISOMT_DEGREE_LIMIT == (int)MAX_DEGREE, "one limit");
 
-static bool is_odd_prime(uint32_t n) {
-    for (uint32_t divisor = 2; divisor <= n / divisor; divisor++)
-        if (n % divisor == 0)
-            return false;
-    return n > 2;
+_Static_assert((int)ISOMT_PART_ISOGENY == (int)PHASES, "one order");
+
+isomt_status check_degree(const isomt_params *params, uint32_t degree) {
+    bool prime = degree > 2 && degree < MAX_DEGREE;
+    for (uint32_t divisor = 2; prime && divisor <= degree / divisor; divisor++)
+        prime = degree % divisor != 0;
+    return prime || (degree == 4 && params->sides) ? ISOMT_OK : ISOMT_ERROR_DEGREE;
 }
 
 static isomt_status compute(isomt_context *context, isogeny_request *request, const uint8_t *A,
@@ -22,8 +27,7 @@ static isomt_status compute(isomt_context *context, isogeny_request *request, co
         [KERNEL_OF_OTHER_ORDER] = ISOMT_ERROR_KERNEL_ORDER,
     };
     const isomt_params *params = context->params;
-    const bool four = request->degree == 4 && params->sides;
-    if (!four && (request->degree >= MAX_DEGREE || !is_odd_prime(request->degree)))
+    if (check_degree(params, request->degree) != ISOMT_OK)
         return ISOMT_ERROR_DEGREE;
     request->points = calloc(request->point_count + 1, sizeof *request->points);
     if (!request->points)
@@ -62,4 +66,17 @@ isomt_status isomt_isogeny(isomt_context *context, uint8_t *codomain, uint8_t *i
     zero_on_failure(status, images, count * size);
     zero_on_failure(status, at_infinity, count);
     return zero_on_failure(status, codomain, size);
+}
+
+isomt_status isomt_degree_repeat(isomt_context *context, double *ms, isomt_part part,
+                                 uint32_t degree, size_t repeats) {
+    isomt_status status = !context || !ms || (unsigned)part > ISOMT_PART_ISOGENY
+                              ? ISOMT_ERROR_ARGUMENT
+                              : check_degree(context->params, degree);
+    if (status == ISOMT_OK)
+        status = context_prepare_team(context);
+    if (status == ISOMT_OK)
+        status =
+            status_of_engine(degree_probe_run(context->e, ms, (walk_phase)part, degree, repeats));
+    return zero_on_failure(status, ms, sizeof *ms);
 }

@@ -1,7 +1,7 @@
 #include "commands.h"
 
 static const command commands[] = {
-    KEY_COMMANDS,
+    KEY_COMMANDS(0),
     {"kem-keygen", "-o FILE [--force]", "saves a B-SIKE secret key, and prints its public key",
      "kem-keygen -o kem.key > kem.pub", command_kem_keygen, .options = WITH(FORCE),
      .required = WITH(OUTPUT)},
@@ -11,8 +11,8 @@ static const command commands[] = {
     {"decaps", "SECRET CIPHERTEXT",
      "prints the ciphertext's key; a forged one gives an unrelated key",
      "decaps kem.key message.ct", command_decaps, .operands = 2},
-    STUDY_COMMANDS("keygen_a, keygen_b, derive_a, derive_b and validate; or with --only,\n"
-                   "      kem_keygen, encaps, decaps, exchange or field"),
+    STUDY_COMMANDS(0, "keygen_a, keygen_b, derive_a, derive_b and validate; or with --only,\n"
+                      "      kem_keygen, encaps, decaps, exchange or field"),
     {"params new", "--name NAME --prime P --order-a M --order-b N [-o FILE]",
      "writes a parameter file for B-SIDH or SIDH, with its torsion bases",
      "params new --name mine --prime '2^216*3^137-1' --order-a 2^216 --order-b 3^137 -o mine.json",

@@ -9,20 +9,35 @@
 
 enum { FIRST_LONG = 256, OPERAND = 1, COMMON_OPTIONS = WITH(KEYSPACE) - 1 };
 
+#define HELP_INDENT "                             "
+
 static const struct option_spec {
     const char *name;
     char letter;
     const char *value, *help;
 } specs[OPTION_COUNT] = {
     [OPTION_PARAMS] = {"params", 'p', "SET", "a set that the params command lists, or a file"},
-    [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME", "oayt (the default), mcr, dummy-free, ..."},
+    [OPTION_KEYSPACE] = {"keyspace", 'k', "NAME",
+                         "oayt (the default), mcr, dummy-free, ctidh, ..."},
     [OPTION_SIDE] = {"side", 0, "SIDE", "a (the default) or b"},
     [OPTION_THREADS] = {"threads", 't', "N", "1 to 256; by default as many cores as help"},
     [OPTION_PIN] = {"pin", 0, "HOW", "compact (the default), spread, none, or CPUs: 0,2,4-7"},
     [OPTION_BACKEND] = {"backend", 0, "NAME", "auto (the default), portable, adx, ifma"},
     [OPTION_FORMULA] = {"formula", 0, "NAME", "hvelu (the default), tvelu, svelu"},
     [OPTION_STRATEGY] = {"strategy", 0, "NAME",
-                         "auto (the default), optimal, parallel, multiplicative"},
+                         "auto (the default), optimal, parallel, per-curve,\n" HELP_INDENT
+                         "multiplicative, simba, simba-optimal"},
+    [OPTION_CODOMAIN] = {"codomain", 0, "NAME",
+                         "auto (the default), edwards, montgomery, two-torsion"},
+    [OPTION_SIMBA_BATCHES] = {"simba-batches", 0, "N",
+                              "SIMBA's batches; by default the key space's own"},
+    [OPTION_SIMBA_MERGE] = {"simba-merge-after", 0, "N", "the rounds of each before they merge"},
+    [OPTION_TUNING] = {"tuning", 0, "FILE", "plan with the costs that the tune command measured"},
+    [OPTION_TRACE] = {"trace", 0, "FILE", "save the tasks that ran, for Perfetto or Chrome"},
+    [OPTION_MODEL] = {"model", 0, NULL, "model the thread counts that this machine lacks"},
+    [OPTION_CSV] = {"csv", 0, NULL, "print a table of comma-separated values"},
+    [OPTION_SAMPLES] = {"samples", 0, NULL, "give every run's time too"},
+    [OPTION_DOT] = {"dot", 0, NULL, "print the task graph for Graphviz"},
     [OPTION_SEED] = {"seed", 0, "HEX", "repeatable runs, for experiments: voids constant time"},
     [OPTION_HELP] = {"help", 'h', NULL, "this help, or a command's"},
     [OPTION_VERSION] = {"version", 0, NULL, "the version"},
@@ -31,14 +46,23 @@ static const struct option_spec {
                        "write there, whole or not at all; a key gets mode 0600"},
     [OPTION_FORCE] = {"force", 0, NULL, "replace FILE if it exists"},
     [OPTION_RAW] = {"raw", 0, NULL, "print the shared value, not its hash"},
-    [OPTION_EXPONENTS] = {"exponents", 0, "E1,E2,...", "one for each degree, in the key space"},
+    [OPTION_WITH_TORSION] = {"with-torsion", 0, NULL,
+                             "public-2t keys, which carry a point of order 2"},
+    [OPTION_WITH_POINTS] = {"with-points", 0, NULL,
+                            "public-u keys, which carry points of full order"},
+    [OPTION_EXPONENTS] = {"exponents", 0, "E1,E2,...",
+                          "one for each degree; @FILE reads them there"},
+    [OPTION_BOUND] = {"bound", 0, "M", "they lie from -M to M, and not in the key space"},
+    [OPTION_VARTIME] = {"vartime", 0, NULL, "they are public, up to 100000: not constant time"},
+    [OPTION_BITS] = {"bits", 0, "N", "at least 2^N keys"},
+    [OPTION_STYLE] = {"style", 0, "STYLE", "oayt, mcr, dummy-free or ctidh"},
     [OPTION_CURVE] = {"curve", 0, "A", "the curve y^2 = x^3 + A x^2 + x"},
     [OPTION_KERNEL] = {"kernel", 0, "X", "x of a point that generates the kernel"},
     [OPTION_DEGREE] = {"degree", 0, "L", "an odd prime, or in B-SIDH 4"},
     [OPTION_PUSH] = {"push", 0, "X", "x of a point to map; may be repeated"},
     [OPTION_RUNS] = {"runs", 0, "N", "how many times to repeat"},
     [OPTION_ONLY] = {"only", 0, "OPERATION", "just this operation"},
-    [OPTION_NAME] = {"name", 0, "NAME", "the new set's name, from a-z, 0-9 and -"},
+    [OPTION_NAME] = {"name", 0, "NAME", "the new set's or key space's name, from a-z, 0-9 and -"},
     [OPTION_DEGREES] = {"degrees", 0, "L1,L2,...",
                         "odd primes, ascending; 3-373 is all in that range"},
     [OPTION_COFACTOR] = {"cofactor", 0, "F", "4 (the default), or a multiple such as 2^4*3^2*11"},

@@ -4,35 +4,33 @@
 
 #include "elements.h"
 #include "key_commands.h"
+#include "lab_commands.h"
 #include "listings.h"
 #include "params_new.h"
 
-#define EXPERIMENT_OPTIONS (WITH(JSON) | WITH(RUNS) | WITH(ONLY))
 #define NEW_SET_OPTIONS (WITH(CURVE) | WITH(SOURCE) | WITH(OUTPUT) | WITH(FORCE))
 
+/* `kinds` are the options that choose a kind of public key. */
 /* clang-format off */
-#define KEY_COMMANDS \
+#define KEY_COMMANDS(kinds) \
     {"exchange", "[--runs N]", \
      "runs a whole key exchange on one thread and on several (the default command)", \
-     "exchange --threads 2", command_exchange, .options = WITH(JSON) | WITH(RUNS)}, \
+     "exchange --threads 2", command_exchange, .options = WITH(JSON) | WITH(RUNS) | (kinds)}, \
     {"genkey", "[-o FILE] [--force]", "makes a secret key", \
      "genkey -o alice.key", command_genkey, .options = WITH(OUTPUT) | WITH(FORCE)}, \
     {"pubkey", "SECRET", "prints a secret key's public key", \
-     "pubkey alice.key > alice.pub", command_pubkey, .operands = 1}, \
+     "pubkey alice.key > alice.pub", command_pubkey, .operands = 1, .options = (kinds)}, \
     {"derive", "SECRET PUBLIC [--raw]", "validates PUBLIC, then prints the shared key", \
      "derive alice.key bob.pub", command_derive, .operands = 2, .options = WITH(RAW)}, \
     {"validate", "PUBLIC", "prints \"valid\", or exits 1 with the reason", \
      "validate bob.pub", command_validate, .operands = 1, .options = WITH(JSON)}
 
-#define STUDY_COMMANDS(operations) \
+#define STUDY_COMMANDS(kinds, operations) \
     {"isogeny", "--curve A --kernel X --degree L [--push X]...", \
      "prints the codomain's A, then each point's image or \"inf\"", \
      "isogeny --curve \"$A\" --kernel \"$X\" --degree 11 --push 2", command_isogeny, \
      .options = WITH(JSON) | WITH(PUSH), .required = WITH(CURVE) | WITH(KERNEL) | WITH(DEGREE)}, \
-    {"bench", "[--runs N] [--only OPERATION]", "times " operations, \
-     "bench --only validate --runs 101 --json", command_bench, .options = EXPERIMENT_OPTIONS}, \
-    {"count", "[--runs N] [--only OPERATION]", "prints the same operations' mean field operations", \
-     "count --formula tvelu", command_count, .options = EXPERIMENT_OPTIONS}, \
+    LAB_COMMANDS(kinds, operations), \
     {"topology", "", "shows the cores, where threads would be pinned, and the back ends", \
      "topology --pin spread", command_topology, .options = WITH(JSON)}, \
     {"params", "", "lists the parameter sets, with key sizes and security status", \

@@ -1,17 +1,26 @@
 #include "commands.h"
 
+#define KINDS (WITH(WITH_TORSION) | WITH(WITH_POINTS))
+
 static const command commands[] = {
-    KEY_COMMANDS,
-    {"action", "--exponents E1,E2,... [--curve A]",
+    KEY_COMMANDS(KINDS),
+    {"action", "--exponents E1,E2,... [--curve A] [--bound M | --vartime]",
      "validates A, by default the start curve, and prints the A that the exponents lead to",
      "action --curve 6 --exponents \"1,-2$(printf ',0%.0s' $(seq 72))\"", command_action,
-     .options = WITH(JSON) | WITH(CURVE), .required = WITH(EXPONENTS)},
-    STUDY_COMMANDS("action and validate; or with --only, exchange or field"),
+     .options = WITH(JSON) | WITH(CURVE) | WITH(BOUND) | WITH(VARTIME),
+     .required = WITH(EXPONENTS)},
+    STUDY_COMMANDS(KINDS, "action and validate; or with --only, action_vartime, throughput,\n      "
+                          "find_points, exchange or field"),
     {"params new", "--name NAME --degrees L1,L2,... [--cofactor F] [-o FILE]",
      "writes a parameter file for p = F * L1 * L2 * ... - 1, with three key spaces",
      "params new --name mine --degrees 3-373,587 -o mine.json", command_new_csidh_set,
      .options = NEW_SET_OPTIONS | WITH(COFACTOR) | WITH(BOUNDS),
      .required = WITH(NAME) | WITH(DEGREES)},
+    {"bounds", "--bits N --style STYLE [--name NAME] [-o FILE]",
+     "searches for a key space with a cheap action, and writes a parameter file that holds it",
+     "bounds --bits 256 --style oayt -o tuned.json", command_bounds,
+     .options = WITH(NAME) | WITH(OUTPUT) | WITH(FORCE) | WITH(JSON),
+     .required = WITH(BITS) | WITH(STYLE)},
     {0},
 };
 
@@ -21,7 +30,7 @@ int main(int argc, char **argv) {
         "Constant-time CSIDH key exchange, on one core or many.\n"
         "CSIDH-512's quantum security is disputed, and this program has not been audited.",
         commands,
-        WITH(KEYSPACE),
+        WITH(KEYSPACE) | WITH(SIMBA_BATCHES) | WITH(SIMBA_MERGE),
         &csidh_scheme,
     };
     return run_program(&csidh_mt, argc, argv);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "experiments.h"
 #include "fail.h"
 #include "numbers.h"
 
@@ -35,8 +36,7 @@ void command_isogeny(session *s) {
     const size_t size = isomt_params_element_size(s->params), count = s->args.push_count;
     if (count > ISOMT_MAX_PUSHED)
         fail(EXIT_USAGE, "--push may be given at most %d times", ISOMT_MAX_PUSHED);
-    const uint32_t degree =
-        parse_count("--degree", s->args.options[OPTION_DEGREE], 3, ISOMT_DEGREE_LIMIT - 1);
+    const uint32_t degree = degree_wanted(s);
     uint8_t *A = allocate(count + 2, size), *kernel = A + size, *points = kernel + size;
     uint8_t *infinite = allocate(count, 1);
     parse_element(s, "--curve", s->args.options[OPTION_CURVE], A);

@@ -7,27 +7,9 @@
 
 #include "fail.h"
 #include "files.h"
+#include "text_file.h"
 
 enum { LONGEST_INTEGER = 18, FIRST_NOT_ASCII = 0x80 };
-
-/* The code units, without the byte-order mark and with a 0 after them. A stray last byte of UTF-16
- * is a unit of its own. */
-static uint16_t *read_units(const char *path, size_t *count) {
-    uint8_t *bytes = allocate(MAX_JSON_FILE + 2, 1);
-    const size_t size = read_source(path, bytes, MAX_JSON_FILE + 1);
-    if (size > MAX_JSON_FILE)
-        fail(EXIT_REFUSED, "%s: too large: a parameter file is at most 1 MiB", source_name(path));
-    const bool marked = memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0;
-    const bool wide = marked || (size > 1 && (bytes[0] == 0 || bytes[1] == 0));
-    const bool big_endian = bytes[0] == 0xfe || bytes[0] == 0;
-    uint16_t *units = allocate(size + 1, sizeof *units);
-    size_t at = marked ? 2 : memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    for (*count = 0; at < size; at += wide ? 2 : 1)
-        units[(*count)++] =
-            (uint16_t)(wide ? bytes[at + !big_endian] << 8 | bytes[at + big_endian] : bytes[at]);
-    free(bytes);
-    return units;
-}
 
 static bool is_one_of(uint16_t unit, const char *set) {
     return unit > 0 && unit < FIRST_NOT_ASCII && strchr(set, unit);
@@ -78,10 +60,10 @@ static void end_text(FILE *out) {
     check(fclose(out) == 0 && !failed_earlier ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
 }
 
-json_t *load_json(const char *path) {
+json_t *load_json(const char *path, const char *what) {
     size_t count, size;
     char *text;
-    uint16_t *units = read_units(path, &count);
+    uint16_t *units = read_text_file(path, &count, what);
     FILE *out = begin_text(&text, &size);
     copy_as_ascii(out, units, count, path);
     end_text(out);

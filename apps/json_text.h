@@ -4,12 +4,9 @@
 
 #include <jansson.h>
 
-enum { MAX_JSON_FILE = 1024 * 1024 };
-
-/* Reads a file, or standard input for "-", in UTF-8 or UTF-16 and with or without a byte-order
- * mark. A whole number too long for Jansson comes back as a string of its digits. Only the ASCII of
- * a string is kept faithfully. Fails on duplicate members. */
-json_t *load_json(const char *path);
+/* Reads a file as read_text_file does. A whole number too long for Jansson comes back as a string
+ * of its digits. Only the ASCII of a string is kept faithfully. Fails on duplicate members. */
+json_t *load_json(const char *path, const char *what);
 
 /* A new string, with a line for each member. The members' names must need no escapes. */
 char *format_json(const json_t *value);

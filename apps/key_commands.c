@@ -31,7 +31,7 @@ void command_genkey(session *s) {
 void command_pubkey(session *s) {
     key secret = key_load(s, 0, ISOMT_KEY_SECRET, ISOMT_KEY_KEM_SECRET);
     key public = key_create(
-        s, secret.kind == ISOMT_KEY_SECRET ? ISOMT_KEY_PUBLIC : ISOMT_KEY_KEM_PUBLIC, secret.side);
+        s, secret.kind == ISOMT_KEY_SECRET ? s->public_kind : ISOMT_KEY_KEM_PUBLIC, secret.side);
     check_keys(s, s->self->scheme->public_key(s, session_context(s, true), &public, &secret),
                secret.source, NULL);
     key_emit(s, &public, NULL);
@@ -64,14 +64,15 @@ void command_validate(session *s) {
 }
 
 static key_pair empty_pair(const session *s, isomt_side side) {
-    return (key_pair){key_create(s, ISOMT_KEY_SECRET, side), key_create(s, ISOMT_KEY_PUBLIC, side)};
+    return (key_pair){key_create(s, ISOMT_KEY_SECRET, side), key_create(s, s->public_kind, side)};
 }
 
 static bool is_start_curve(const session *s, const key *public) {
     uint8_t A[NUMBER_SIZE];
+    const size_t size = isomt_params_integer_size(s->params);
     return !has_sides(s) &&
-           isomt_params_number(A, public->size, s->params, ISOMT_NUMBER_START_A) == ISOMT_OK &&
-           memcmp(A, public->bytes, public->size) == 0;
+           isomt_params_number(A, size, s->params, ISOMT_NUMBER_START_A) == ISOMT_OK &&
+           memcmp(A, public->bytes, size) == 0;
 }
 
 /* On a toy prime a key may well lead back to the start curve, which a peer would refuse. */

@@ -92,7 +92,12 @@ key key_load(session *s, size_t operand, isomt_key_kind kind, isomt_key_kind oth
     isomt_key_label label;
     check(isomt_key_read_label(&label, text, size), source);
     adopt_set(s, &label, source, operand == 0);
-    if (label.kind != kind && (label.kind != other || isomt_key_size(s->params, other) == 0))
+    const bool longer = kind == ISOMT_KEY_PUBLIC &&
+                        (label.kind == ISOMT_KEY_PUBLIC_2T || label.kind == ISOMT_KEY_PUBLIC_U);
+    if (isomt_key_size(s->params, label.kind) == 0)
+        fail(EXIT_REFUSED, "%s: wrong kind: %s has no %s keys", source, label.params,
+             isomt_key_kind_name(label.kind));
+    if (label.kind != kind && label.kind != other && !longer)
         fail(EXIT_REFUSED, "%s: wrong kind: it is a %s key, where a %s key is needed", source,
              isomt_key_kind_name(label.kind), isomt_key_kind_name(kind));
     if (!has_sides(s))

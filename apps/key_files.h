@@ -17,8 +17,8 @@ key key_create(const session *s, isomt_key_kind kind, isomt_side side);
 void key_destroy(key *k);
 
 /* Reads the command's operand of that number: a key of one kind, or of the other if the scheme has
- * that. The first key decides the session's set, and its key space or side; they must agree with
- * the options. */
+ * that. CSIDH's longer public keys count as public ones. The first key decides the session's set,
+ * and its key space or side; they must agree with the options. */
 key key_load(session *s, size_t operand, isomt_key_kind kind, isomt_key_kind other);
 
 /* Saves the key's line as --force allows, or prints it if the path is NULL or "-". */

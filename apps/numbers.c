@@ -143,7 +143,8 @@ void parse_formula(const char *name, const char *text, uint8_t value[NUMBER_SIZE
         borrow = (*value)-- == 0;
 }
 
-size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity) {
+size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity,
+                  exit_code code) {
     for (size_t count = 1;; count++) {
         const char *end = strchrnul(text, ',');
         slice item = trimmed(text, end);
@@ -151,7 +152,7 @@ size_t parse_list(const char *name, const char *text, int32_t *values, size_t ca
         item.from += negative || (item.from < item.to && *item.from == '+');
         int64_t magnitude = read_small(item);
         if (magnitude < 0)
-            fail(EXIT_USAGE, "%s: item %zu of the list is not a whole number", name, count);
+            fail(code, "%s: item %zu of the list is not a whole number", name, count);
         magnitude = magnitude < INT32_MAX ? magnitude : INT32_MAX;
         if (count <= capacity)
             values[count - 1] = (int32_t)(negative ? -magnitude : magnitude);

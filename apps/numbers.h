@@ -5,6 +5,8 @@
 
 #include <isomt/params.h>
 
+#include "fail.h"
+
 enum { NUMBER_SIZE = ISOMT_MAX_BITS / 8 }; /* bytes that hold any number of a set */
 
 typedef enum number_status { NUMBER_OK, NUMBER_MALFORMED, NUMBER_TOO_LARGE } number_status;
@@ -30,7 +32,8 @@ void parse_integer(const char *name, const char *text, size_t length, uint8_t *b
 
 /* Signed numbers between commas; those beyond 32 bits saturate. Returns how many there are, and
  * stores at most `capacity`. A message gives the place of a bad one, never the text. */
-size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity);
+size_t parse_list(const char *name, const char *text, int32_t *values, size_t capacity,
+                  exit_code code);
 
 /* Hex digits as a byte string, in a new buffer. An odd count gets a leading zero. */
 uint8_t *parse_hex(const char *name, const char *text, size_t *size);

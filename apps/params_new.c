@@ -77,7 +77,7 @@ static size_t read_degrees(const char *text, uint32_t degrees[ISOMT_MAX_DEGREES 
 /* One bound stands for all. */
 static void read_bounds(const char *text, uint32_t *bounds, size_t degrees) {
     int32_t listed[ISOMT_MAX_DEGREES + 1];
-    const size_t count = parse_list("--bounds", text, listed, degrees);
+    const size_t count = parse_list("--bounds", text, listed, degrees, EXIT_USAGE);
     if (count != 1 && count != degrees)
         fail(EXIT_REFUSED, "--bounds: wrong length: give one bound, or %zu, not %zu", degrees,
              count);

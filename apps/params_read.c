@@ -243,7 +243,7 @@ isomt_params *params_from_json(const json_t *value, isomt_family family, const c
 }
 
 isomt_params *params_load(const char *path, isomt_family family) {
-    json_t *file = load_json(path);
+    json_t *file = load_json(path, "a parameter file");
     char *source = strdup(source_name(path)); /* shown() will reuse its buffers */
     check(source ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
     isomt_params *params = params_from_json(file, family, source);

@@ -23,7 +23,7 @@ static json_t *integer_json(const uint8_t *bytes, size_t size) {
     return value;
 }
 
-static json_t *logarithm_json(double bits) {
+json_t *logarithm_json(double bits) {
     return json_real(round(bits * 1000) / 1000);
 }
 

@@ -10,6 +10,9 @@
 /* The whole file, as a new value. Its "keyspaces" is an object, by name, with the default first. */
 json_t *params_to_json(const isomt_params *params);
 
+/* A number of bits, as files round it. */
+json_t *logarithm_json(double bits);
+
 /* Adds "batch_sizes" and "batch_bounds" to an object, if the key space has batches. */
 void put_batches(json_t *object, const isomt_keyspace *keyspace);
 

@@ -43,8 +43,9 @@ void report_finish(const session *s, json_t *body) {
         put(report, "params", json_string(isomt_params_name(s->params)));
         put(report, "keyspace", json_string(keyspace_name(s)));
         put(report, "backend", json_string(backend_names[isomt_context_backend(s->context)]));
-        put(report, "formula", json_string(formula_names[s->formula]));
+        put(report, "formula", json_string(formula_names[isomt_context_formula(s->context)]));
         put(report, "strategy", json_string(strategy_names[isomt_context_strategy(s->context)]));
+        put(report, "codomain", json_string(codomain_names[s->codomain]));
         put(report, "threads", json_integer(isomt_context_threads(s->context)));
         put(report, "cpu", json_string(cpu_name()));
         put(report, "compiler", json_string(isomt_compiler()));
@@ -69,16 +70,26 @@ void report_heading(const session *s) {
     const unsigned threads = isomt_context_threads(s->context);
     report_text(s, "%s, key space %s; %s back end, %s, %s strategy; %u thread%s on %s\n\n",
                 isomt_params_name(s->params), keyspace_name(s),
-                backend_names[isomt_context_backend(s->context)], formula_names[s->formula],
+                backend_names[isomt_context_backend(s->context)],
+                formula_names[isomt_context_formula(s->context)],
                 strategy_names[isomt_context_strategy(s->context)], threads,
                 threads == 1 ? "" : "s", cpu_name());
 }
 
+void show_status(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    if (isatty(STDERR_FILENO)) {
+        fputc('\r', stderr);
+        vfprintf(stderr, format, values);
+        fputs("\033[K", stderr);
+    }
+    va_end(values);
+}
+
 void show_progress(const char *what, size_t done, size_t total) {
-    if (!isatty(STDERR_FILENO))
-        return;
     if (done < total)
-        fprintf(stderr, "\r%s: %zu of %zu\033[K", what, done, total);
+        show_status("%s: %zu of %zu", what, done, total);
     else
-        fprintf(stderr, "\r\033[K");
+        show_status("%s", "");
 }

@@ -24,7 +24,10 @@ void report_heading(const session *s);
 /* Prints only without --json. */
 void report_text(const session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* On a terminal only. The last step clears the line. */
+/* Rewrites a line of standard error, on a terminal only. */
+void show_status(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same; the last step clears the line. */
 void show_progress(const char *what, size_t done, size_t total);
 
 #endif

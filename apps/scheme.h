@@ -20,9 +20,11 @@ struct scheme {
 };
 
 extern const scheme csidh_scheme, bsidh_scheme;
+extern const operation csidh_operations[], bsidh_operations[];
 
 /* The commands that only one of them has. */
 void command_action(session *s);
+void command_bounds(session *s);
 void command_kem_keygen(session *s);
 void command_encaps(session *s);
 void command_decaps(session *s);

@@ -12,7 +12,9 @@
 
 const char *const backend_names[] = {"auto", "portable", "adx", "ifma", NULL};
 const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
-const char *const strategy_names[] = {"auto", "optimal", "parallel", "multiplicative", NULL};
+const char *const strategy_names[] = {"auto",  "optimal",       "parallel", "multiplicative",
+                                      "simba", "simba-optimal", NULL};
+const char *const codomain_names[] = {"auto", "edwards", "montgomery", "two-torsion", NULL};
 const char *const pinning_names[] = {"none", "compact", "spread", NULL};
 
 const char *alternatives(const char *const *names) {
@@ -83,6 +85,27 @@ static void choose_threads(session *s) {
                          : (unsigned)s->cpu_count; /* none is ISOMT_THREADS_AUTO */
 }
 
+static void choose_methods(session *s) {
+    const char *const *options = s->args.options;
+    s->formula = (isomt_formula)chosen(s, OPTION_FORMULA, "formula", formula_names);
+    s->strategy = (isomt_strategy)chosen(s, OPTION_STRATEGY, "strategy", strategy_names);
+    s->codomain = (isomt_codomain)chosen(s, OPTION_CODOMAIN, "codomain method", codomain_names);
+    if (options[OPTION_SIMBA_BATCHES])
+        s->simba_batches =
+            parse_count("--simba-batches", options[OPTION_SIMBA_BATCHES], 1, ISOMT_MAX_DEGREES);
+    if (options[OPTION_SIMBA_MERGE])
+        s->simba_merge_after =
+            parse_count("--simba-merge-after", options[OPTION_SIMBA_MERGE], 1, ISOMT_MAX_EXPONENT);
+    if ((s->simba_batches > 0 || s->simba_merge_after > 0) && s->strategy < ISOMT_STRATEGY_SIMBA)
+        fail(EXIT_USAGE,
+             "--simba-batches and --simba-merge-after need --strategy simba or simba-optimal");
+    if (options[OPTION_WITH_TORSION] && options[OPTION_WITH_POINTS])
+        fail(EXIT_USAGE, "a public key has one kind: give --with-torsion or --with-points");
+    s->public_kind = options[OPTION_WITH_TORSION]  ? ISOMT_KEY_PUBLIC_2T
+                     : options[OPTION_WITH_POINTS] ? ISOMT_KEY_PUBLIC_U
+                                                   : ISOMT_KEY_PUBLIC;
+}
+
 isomt_context *session_baseline(const session *s) {
     isomt_context *context;
     check(isomt_context_create(&context, s->params), NULL);
@@ -101,6 +124,10 @@ isomt_context *session_context(session *s, bool with_team) {
         s->context = session_baseline(s);
         check(isomt_context_set_formula(s->context, s->formula), NULL);
         check(isomt_context_set_strategy(s->context, s->strategy), NULL);
+        check(isomt_context_set_simba(s->context, s->simba_batches, s->simba_merge_after), NULL);
+        check(isomt_context_set_codomain(s->context, s->codomain), "--codomain two-torsion");
+        check(isomt_key_size(s->params, s->public_kind) > 0 ? ISOMT_OK : ISOMT_ERROR_NOT_ON_SURFACE,
+              "--with-torsion");
         check(isomt_context_set_threads(s->context, with_team ? s->threads : 1), NULL);
     }
     return s->context;
@@ -118,8 +145,7 @@ int run_program(const program *self, int argc, char **argv) {
         choose_side(&s);
         choose_backend(&s);
         choose_threads(&s);
-        s.formula = (isomt_formula)chosen(&s, OPTION_FORMULA, "formula", formula_names);
-        s.strategy = (isomt_strategy)chosen(&s, OPTION_STRATEGY, "strategy", strategy_names);
+        choose_methods(&s);
         if (s.args.options[OPTION_SEED])
             s.seed = parse_hex("--seed", s.args.options[OPTION_SEED], &s.seed_size);
         choose_set(&s); /* last, as a file takes time to verify */

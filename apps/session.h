@@ -18,6 +18,9 @@ struct session {
     isomt_backend backend;
     isomt_formula formula;
     isomt_strategy strategy;
+    isomt_codomain codomain;
+    uint32_t simba_batches, simba_merge_after;
+    isomt_key_kind public_kind; /* of the public keys that it makes */
     isomt_pinning pinning;
     unsigned threads;
     size_t cpu_count;
@@ -28,8 +31,8 @@ struct session {
 };
 
 /* By the library's numbers; each list ends with NULL. */
-extern const char *const backend_names[], *const formula_names[], *const strategy_names[],
-                                                                      *const pinning_names[];
+extern const char *const backend_names[], *const formula_names[], *const strategy_names[];
+extern const char *const codomain_names[], *const pinning_names[];
 
 static inline bool has_sides(const session *s) {
     return isomt_params_family(s->params) == ISOMT_FAMILY_BSIDH;

@@ -135,3 +135,22 @@ engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_key
     }
     return ENGINE_OK;
 }
+
+engine_status csidh_search_bounds(csidh *group, key_layout *best, bound_goal goal) {
+    const parameter_set *params = group->order.params;
+    goal.setting = malloc(sizeof *goal.setting);
+    if (!goal.setting)
+        return ENGINE_NO_MEMORY;
+    size_t other_bits = params->two_power; /* a ladder takes two steps for each */
+    for (size_t i = 0; i < params->large_factor_count; i++)
+        other_bits +=
+            2 * limbs_bit_length_var(params->large_factors + i * params->limbs, params->limbs);
+    round_setting(goal.setting, group->e, (round_kind){.style = goal.style});
+    goal.degrees = group->factors;
+    goal.degree_count = (uint32_t)params->degrees;
+    goal.per_round =
+        price_round(goal.setting, group->factors, params->factor_count, (uint32_t)other_bits);
+    const bool searched = search_bounds(best, &goal);
+    free(goal.setting);
+    return searched ? ENGINE_OK : ENGINE_NO_MEMORY;
+}

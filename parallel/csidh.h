@@ -3,6 +3,7 @@
 #ifndef ISOMT_CSIDH_H
 #define ISOMT_CSIDH_H
 
+#include "bound_search.h"
 #include "csidh_planner.h"
 #include "probes.h"
 #include "random_source.h"
@@ -73,6 +74,9 @@ engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *r
 
 /* Adds up the rounds of an action in which no kernel fails. */
 engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_keyspace *keyspace);
+
+/* Searches with the engine's costs; this fills in the goal's set and its rounds. */
+engine_status csidh_search_bounds(csidh *group, key_layout *best, bound_goal goal);
 
 engine_status status_of_random(random_status status);
 

@@ -59,13 +59,9 @@ static void list_batches(csidh_planner *planner) {
                                    .batch_sizes = planner->kind.batch_sizes};
     for (key_batch b = first_batch(&layout); b.size > 0; b = next_batch(&layout, b)) {
         planner->batches[planner->batch_count++] = b;
-        if (b.size == 1)
-            continue;
-        for (size_t i = b.first; i < b.first + b.size; i++)
-            planner->members[i] =
-                (batch_member){uniform_chain_for(planner->params->factors[i]), (uint32_t)i};
-        hide_batch(planner->places + b.first, planner->members + b.first, (uint32_t)b.first,
-                   (uint32_t)b.size, &planner->setting.model);
+        if (b.size > 1)
+            hide_batch(planner->places, planner->members, planner->factors, (uint32_t)b.first,
+                       (uint32_t)b.size, &planner->setting.model);
     }
 }
 

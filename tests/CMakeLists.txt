@@ -15,25 +15,18 @@ target_compile_definitions(isomt_test_support PRIVATE
 target_link_libraries(isomt_test_support PUBLIC
   isomt isomt_parallel GTest::gtest_main OpenMP::OpenMP_CXX PkgConfig::GMP PkgConfig::JANSSON)
 
-function(isomt_test name)
-  add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE isomt_test_support)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
-endfunction()
+foreach(layer core scheduler parallel api)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  add_executable(${layer}_test ${sources})
+  target_link_libraries(${layer}_test PRIVATE isomt_test_support)
+  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 600)
+endforeach()
 
-isomt_test(core_test
-  core/curve_test.cpp core/field_test.cpp core/isogeny_test.cpp core/lanes_test.cpp
-  core/poly_test.cpp core/quadratic_test.cpp core/recipe_test.cpp core/validate_test.cpp)
-isomt_test(scheduler_test scheduler/team_test.cpp scheduler/topology_test.cpp)
-isomt_test(parallel_test
-  parallel/action_test.cpp parallel/cost_test.cpp parallel/kernel_bits_test.cpp
-  parallel/strategy_test.cpp)
-isomt_test(api_test api/bsidh_test.cpp api/contract_test.cpp api/csidh_test.cpp
-  api/key_text_test.cpp)
-
-set(suites bsidh keys mathematics reports usage)
-if(NOT ISOMT_SANITIZE) # QEMU cannot map a sanitizer's shadow memory
-  list(APPEND suites older_cpus)
+file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
+list(TRANSFORM suites REPLACE "^.*/test_(.*)\\.py$" "\\1")
+if(ISOMT_SANITIZE) # QEMU cannot map a sanitizer's shadow memory
+  list(REMOVE_ITEM suites older_cpus)
 endif()
 foreach(suite ${suites})
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}

@@ -211,10 +211,10 @@ static effort push_effort(const degree_plan *plan, walk_setting *setting, uint32
     return (effort){e.work * (float)tasks, e.span};
 }
 
-static effort xmul_effort(const degree_plan *plan, const walk_setting *setting, uint32_t points) {
+effort xmul_effort(const multiplier *chain, const walk_setting *setting, uint32_t points) {
     return (effort){
-        (float)cost_xmul(&setting->model, plan->chain, points),
-        (float)cost_xmul(&setting->model, plan->chain, points_go_apart(setting) ? 1 : points),
+        (float)cost_xmul(&setting->model, chain, points),
+        (float)cost_xmul(&setting->model, chain, points_go_apart(setting) ? 1 : points),
     };
 }
 
@@ -236,8 +236,8 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
         effort clear = {0}, push = push_effort(plan, setting, points, plan->patient);
         effort urgent = push_effort(plan, setting, points, plan->urgent);
         if (setting->clear != CLEAR_NOTHING)
-            clear = xmul_effort(plan, setting, cleared);
-        plan->cost.descend[kind] = xmul_effort(plan, setting, points);
+            clear = xmul_effort(plan->chain, setting, cleared);
+        plan->cost.descend[kind] = xmul_effort(plan->chain, setting, points);
         plan->cost.carry[kind] = (effort){clear.work + push.work, clear.span + push.span};
         plan->cost.pause[kind] = fmaxf(fmaxf(codomain.span, urgent.span),
                                        (codomain.work + urgent.work) / (float)setting->workers);

@@ -79,6 +79,8 @@ isogeny_shape choose_shape(cost_model *model, unsigned methods, const multiplier
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain);
 void degree_plan_free(degree_plan *plan);
 
+effort xmul_effort(const multiplier *chain, const walk_setting *setting, uint32_t points);
+
 /* Whether each point of a node gets its own tasks. */
 bool points_go_apart(const walk_setting *setting);
 

@@ -20,10 +20,11 @@ static void describe(multiplier *m, uint32_t place, const batch_member *candidat
     m->bits = log2f((float)m->value);
 }
 
-void hide_batch(multiplier *places, batch_member *members, uint32_t first, uint32_t size,
-                const cost_model *model) {
-    for (uint32_t i = 1; i < size; i++) {
-        const batch_member next = members[i];
+void hide_batch(multiplier *places, batch_member *members, const multiplier *degrees,
+                uint32_t first, uint32_t size, const cost_model *model) {
+    places += first, members += first;
+    for (uint32_t i = 0; i < size; i++) {
+        const batch_member next = {uniform_chain_for(degrees[first + i].value), first + i};
         uint32_t at = i;
         for (; at > 0 && is_dearer(&members[at - 1], &next, model); at--)
             members[at] = members[at - 1];

@@ -13,8 +13,9 @@ typedef struct batch_member {
     uint32_t index; /* among the set's degrees */
 } batch_member;
 
-/* Sorts the members, and describes the batch's places, which are numbered from `first`. */
-void hide_batch(multiplier *places, batch_member *members, uint32_t first, uint32_t size,
-                const cost_model *model);
+/* For `size` of a set's degrees from `first` on, lists the members and describes the places. All
+ * three arrays are indexed as the set's degrees are. */
+void hide_batch(multiplier *places, batch_member *members, const multiplier *degrees,
+                uint32_t first, uint32_t size, const cost_model *model);
 
 #endif

@@ -1,6 +1,6 @@
 import os
 
-from harness import PARAMS, ProgramTest
+from harness import TESTS, ProgramTest, load
 
 COMMON = {"params", "keyspace", "backend", "formula", "strategy", "cpu", "compiler", "version"}
 
@@ -77,15 +77,19 @@ class Reports(ProgramTest):
         self.assertLess(best, products("--formula", "svelu"))
         self.assertLess(best, products("--strategy", "multiplicative"))
 
-    def test_params_lists_the_compiled_in_set(self):
+    def test_params_lists_every_compiled_in_set(self):
         self.assertIn("quantum security disputed", self.output("params"))
-        listed = self.report("params")["sets"][0]
-        self.assertEqual((listed["bits"], listed["degrees"]), (PARAMS["bits"], PARAMS["primes"]))
-        self.assertEqual({k["name"] for k in listed["keyspaces"]}, set(PARAMS["keyspaces"]))
-        for keyspace in listed["keyspaces"]:
-            expected = PARAMS["keyspaces"][keyspace["name"]]
-            self.assertEqual(keyspace["bounds"], expected["bounds"])
-            self.assertAlmostEqual(keyspace["bits"], expected["log2_size"], delta=0.001)
+        sets = {listed["name"]: listed for listed in self.report("params")["sets"]}
+        files = [load(path) for path in (TESTS.parent / "params").glob("c*idh-*.json")]
+        self.assertEqual(set(sets), {file["name"].replace("ctidh", "csidh") for file in files})
+        for file in files:
+            listed = sets[file["name"].replace("ctidh", "csidh")]
+            self.assertEqual((listed["bits"], listed["degrees"]), (file["bits"], file["primes"]))
+            keyspaces = {k["name"]: k for k in listed["keyspaces"]}
+            for name, expected in file["keyspaces"].items():
+                for field in {"style", "bounds", "batch_sizes", "batch_bounds"} & set(expected):
+                    self.assertEqual(keyspaces[name][field], expected[field])
+                self.assertAlmostEqual(keyspaces[name]["bits"], expected["log2_size"], delta=0.001)
 
     def test_topology_follows_the_machine_and_the_mask(self):
         synthetic = {"HWLOC_SYNTHETIC": "package:2 core:2 pu:2"}

@@ -116,7 +116,7 @@ static int position(const char *name, const char *const *names) {
 /* "small" is two rounds of a few degrees, for lanes in plain C, which are slow. */
 static const isomt_keyspace *find_keyspace(const char *name) {
     static const uint8_t bounds[SECRET_SIZE] = {2, 1, 0, 1, [10] = 1, [30] = 2, [60] = 1, [73] = 1};
-    static csidh_keyspace small = {"small", STYLE_OAYT, bounds, NULL};
+    static csidh_keyspace small = {"small", STYLE_OAYT, .bounds = bounds};
     const isomt_keyspace *keyspace = &small;
     small.params = builtin_params[0];
     if (strcmp(name, small.name) != 0)

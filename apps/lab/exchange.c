@@ -31,8 +31,8 @@ void command_exchange(session *s) {
     double *alone_ms = allocate(3 * runs, sizeof *alone_ms), *team_ms = alone_ms + runs;
     double *ratios = team_ms + runs;
     for (size_t run = 0; run < runs; run++) {
-        exchange->run(alone);
-        exchange->run(team);
+        trial_run(alone, exchange);
+        trial_run(team, exchange);
         alone_ms[run] = alone->ms;
         team_ms[run] = team->ms;
         ratios[run] = alone->ms / team->ms;

@@ -28,6 +28,11 @@ void trial_destroy(trial *t) {
     free(t);
 }
 
+void trial_run(trial *t, const operation *op) {
+    t->op = op;
+    op->run(t);
+}
+
 void trial_start(trial *t) {
     check(isomt_context_counts(t->context, &t->counts), NULL);
     t->repeats = 1;
@@ -60,6 +65,10 @@ const operation *find_operation(const session *s, const char *name) {
     return &s->self->scheme->operations[find_name("operation", name, names)];
 }
 
+uint32_t degree_wanted(const session *s) {
+    return parse_count("--degree", s->args.options[OPTION_DEGREE], 3, ISOMT_DEGREE_LIMIT - 1);
+}
+
 size_t runs_wanted(const session *s, size_t usual) {
     const char *runs = s->args.options[OPTION_RUNS];
     return runs ? parse_count("--runs", runs, 1, MAX_RUNS) : usual;
@@ -80,7 +89,10 @@ double quantile(double *samples, size_t count, double fraction) {
 /* The operation that --only names, or NULL. */
 static const operation *only_operation(const session *s) {
     const char *only = s->args.options[OPTION_ONLY];
-    return only ? find_operation(s, only) : NULL;
+    const operation *op = only ? find_operation(s, only) : NULL;
+    if (op && (op->use == BY_DEGREE) != (s->args.options[OPTION_DEGREE] != NULL))
+        fail(EXIT_USAGE, "%s %s --degree", op->name, op->use == BY_DEGREE ? "needs" : "takes no");
+    return op;
 }
 
 typedef json_t *measurement(trial *t, const operation *op, size_t runs);
@@ -91,7 +103,7 @@ static json_t *measure_each(session *s, measurement *measure, size_t runs) {
     json_t *results = json_object();
     trial *t = trial_create(s, s->context);
     for (const operation *op = s->self->scheme->operations; op->name; op++)
-        if (chosen ? op == chosen : op->by_default)
+        if (chosen ? op == chosen : op->use == (s->args.options[OPTION_DEGREE] ? BY_DEGREE : USUAL))
             put(results, op->name, measure(t, op, runs));
     trial_destroy(t);
     return results;
@@ -101,12 +113,12 @@ static json_t *measure_each(session *s, measurement *measure, size_t runs) {
 static void print_table(const session *s, json_t *results, int decimals) {
     const char *name, *column;
     json_t *row = json_object_iter_value(json_object_iter(results)), *value;
-    report_text(s, "%-12s", "operation");
+    report_text(s, "%-16s", "operation");
     json_object_foreach(row, column, value) {
         report_text(s, "%12s", column);
     }
     json_object_foreach(results, name, row) {
-        report_text(s, "\n%-12s", name);
+        report_text(s, "\n%-16s", name);
         json_object_foreach(row, column, value) {
             report_text(s, "%12.*f", json_is_integer(value) ? 0 : decimals,
                         json_number_value(value));
@@ -115,10 +127,18 @@ static void print_table(const session *s, json_t *results, int decimals) {
     report_text(s, "\n");
 }
 
+static void finish_operations(const session *s, json_t *results) {
+    json_t *body = json_object();
+    if (s->args.options[OPTION_DEGREE])
+        put(body, "degree", json_integer(degree_wanted(s)));
+    put(body, "operations", results);
+    report_finish(s, body);
+}
+
 static json_t *time_operation(trial *t, const operation *op, size_t runs) {
     double *ms = allocate(runs, sizeof *ms);
     for (size_t run = 0; run < runs; run++) {
-        op->run(t);
+        trial_run(t, op);
         ms[run] = t->ms / t->repeats;
         show_progress(op->name, run + 1, runs);
     }
@@ -142,9 +162,9 @@ void command_bench(session *s) {
         only->report(t, json_object_get(results, only->name), runs);
         trial_destroy(t);
     } else {
-        print_table(s, results, 3);
+        print_table(s, results, s->args.options[OPTION_DEGREE] ? 6 : 3);
     }
-    report_finish(s, json_pack("{so}", "operations", results));
+    finish_operations(s, results);
 }
 
 static json_t *count_operation(trial *t, const operation *op, size_t runs) {
@@ -152,7 +172,7 @@ static json_t *count_operation(trial *t, const operation *op, size_t runs) {
     enum { KINDS = sizeof names / sizeof *names };
     uint64_t sums[KINDS] = {0};
     for (size_t run = 0; run < runs; run++) {
-        op->run(t);
+        trial_run(t, op);
         const isomt_counts *c = &t->counts;
         const uint64_t counts[KINDS] = {c->mul, c->sqr, c->add, c->inv, c->legendre};
         for (size_t i = 0; i < KINDS; i++)
@@ -176,5 +196,5 @@ void command_count(session *s) {
     json_t *results = measure_each(s, count_operation, runs_wanted(s, COUNT_RUNS));
     report_heading(s);
     print_table(s, results, 1);
-    report_finish(s, json_pack("{so}", "operations", results));
+    finish_operations(s, results);
 }

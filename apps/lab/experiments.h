@@ -11,6 +11,7 @@
 typedef struct trial {
     const session *s;
     isomt_context *context;
+    const struct operation *op; /* the one that is running */
     isomt_curve *curve; /* a random valid one, kept between runs; NULL until an operation sets it */
     double ms;
     isomt_counts counts;
@@ -22,16 +23,21 @@ typedef struct trial {
     uint8_t shared_key[ISOMT_SHARED_KEY_SIZE];
 } trial;
 
+/* When an operation runs without --only: without --degree, never, or with it. */
+typedef enum operation_use { USUAL, BY_NAME, BY_DEGREE } operation_use;
+
 typedef struct operation {
     const char *name;
-    bool by_default;
+    operation_use use;
     void (*run)(trial *t);
     /* Optional, and never by default: adds to bench's result, and prints in place of its table. */
     void (*report)(trial *t, json_t *result, size_t runs);
+    int variant; /* tells apart those that share a function */
 } operation;
 
 trial *trial_create(const session *s, isomt_context *context);
 void trial_destroy(trial *t);
+void trial_run(trial *t, const operation *op);
 void trial_start(trial *t);
 void trial_stop(trial *t);
 
@@ -39,6 +45,9 @@ void trial_stop(trial *t);
 void trial_note_workers(trial *t);
 
 const operation *find_operation(const session *s, const char *name);
+
+/* --degree, which must be there. */
+uint32_t degree_wanted(const session *s);
 
 /* --runs, or the given default. */
 size_t runs_wanted(const session *s, size_t usual);

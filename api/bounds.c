@@ -1,0 +1,41 @@
+/* The search for bounds. */
+#include <isomt/lab.h>
+
+#include <math.h>
+
+#include "context.h"
+#include "params_builder.h"
+
+typedef struct watcher {
+    isomt_bounds_function *progress;
+    void *state;
+    isomt_bounds *shown;
+} watcher;
+
+static void show(void *state, const key_layout *best) {
+    const watcher *w = state;
+    *w->shown = (isomt_bounds){.count = best->count, .bits = best->bits, .cost = best->cost};
+    for (size_t i = 0; i < best->count; i++)
+        w->shown->sizes[i] = best->sizes[i], w->shown->bounds[i] = best->bounds[i];
+    if (w->progress)
+        w->progress(w->state, w->shown);
+}
+
+isomt_status isomt_csidh_search_bounds(isomt_context *context, isomt_bounds *found,
+                                       const char *style, double bits,
+                                       isomt_bounds_function *progress, void *state) {
+    watcher w = {progress, state, found};
+    bound_goal goal = {.bits = bits, .progress = show, .state = &w};
+    key_layout best;
+    while (style && goal.style <= STYLE_CTIDH && strcmp(style, style_names[goal.style]) != 0)
+        goal.style++;
+    isomt_status status = !context || !found || !style || goal.style > STYLE_CTIDH || !(bits > 0)
+                              ? ISOMT_ERROR_ARGUMENT
+                          : context->params->sides ? ISOMT_ERROR_OTHER_FAMILY
+                                                   : context_prepare(context);
+    if (status == ISOMT_OK)
+        status = status_of_engine(csidh_search_bounds(context->group, &best, goal));
+    if (status == ISOMT_OK && isinf(best.cost))
+        status = ISOMT_ERROR_TOO_MANY_BITS;
+    return zero_on_failure(status, found, sizeof *found);
+}

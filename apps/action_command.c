@@ -1,0 +1,95 @@
+/* The action command. Its exponents are text, which is not parsed in constant time. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "elements.h"
+#include "fail.h"
+#include "files.h"
+#include "key_commands.h"
+#include "numbers.h"
+#include "text_file.h"
+
+static bool is_separator(uint16_t unit) {
+    return unit > 0 && unit < 0x80 && strchr(" \t\r\n,;[]()", unit);
+}
+
+/* A file may have a number a line or spaces between them, a list's brackets, and # comments. Two
+ * commas in a row still leave an item that is no number. */
+static char *list_in_file(const char *path) {
+    size_t count, length = 0, commas = 0;
+    uint16_t *units = read_text_file(path, &count, "a file of exponents");
+    char *list = allocate(count + 1, 1);
+    bool comment = false;
+    for (size_t i = 0, gap = 0; i < count; i++) {
+        comment = units[i] == '#' || (comment && units[i] != '\n' && units[i] != '\r');
+        if (comment || is_separator(units[i])) {
+            commas += !comment && units[i] == ',';
+            gap = 1;
+            continue;
+        }
+        for (size_t k = 0; gap && (k < commas || (k == 0 && length > 0)); k++)
+            list[length++] = ',';
+        list[length++] = (char)(units[i] > 0 && units[i] < 0x80 ? units[i] : '?');
+        gap = commas = 0;
+    }
+    isomt_wipe(units, count * sizeof *units);
+    free(units);
+    return list;
+}
+
+static void read_exponents(const session *s, int32_t *exponents, size_t degrees) {
+    const char *text = s->args.options[OPTION_EXPONENTS];
+    char *list = *text == '@' ? list_in_file(text + 1) : NULL;
+    if (list && *list == '\0')
+        fail(EXIT_REFUSED, "%s: it holds no exponents", source_name(text + 1));
+    const size_t count =
+        parse_list(list ? source_name(text + 1) : "--exponents", list ? list : text, exponents,
+                   degrees, list ? EXIT_REFUSED : EXIT_USAGE);
+    if (count != degrees)
+        fail(EXIT_REFUSED, "--exponents: wrong length: %s needs %zu exponents, not %zu",
+             isomt_params_name(s->params), degrees, count);
+    isomt_wipe(list, list ? strlen(list) : 0);
+    free(list);
+}
+
+static void act(session *s, isomt_curve *curve, uint32_t bound, const int32_t *exponents,
+                size_t count) {
+    const char *const *options = s->args.options;
+    const isomt_status status =
+        options[OPTION_VARTIME]
+            ? isomt_csidh_action_vartime(s->context, curve, exponents, count, curve)
+        : options[OPTION_BOUND]
+            ? isomt_csidh_action_bounded(s->context, curve, bound, exponents, count, curve)
+            : isomt_csidh_action(s->context, curve, s->keyspace, exponents, count, curve);
+    if (status == ISOMT_ERROR_EXPONENT_RANGE)
+        fail(EXIT_REFUSED, "--exponents: %s: they must lie from -%u to %u", isomt_strerror(status),
+             bound, bound);
+    check_keys(s, status, "--exponents", NULL);
+}
+
+void command_action(session *s) {
+    const char *const *options = s->args.options;
+    const size_t degrees = isomt_params_degree_count(s->params);
+    const size_t size = isomt_params_element_size(s->params);
+    if (options[OPTION_BOUND] && options[OPTION_VARTIME])
+        fail(EXIT_USAGE, "--bound is for secret exponents and --vartime for public ones; give one");
+    const uint32_t bound =
+        options[OPTION_BOUND] ? parse_count("--bound", options[OPTION_BOUND], 0, ISOMT_MAX_EXPONENT)
+                              : ISOMT_MAX_EXPONENT;
+    int32_t exponents[ISOMT_MAX_DEGREES];
+    uint8_t A[NUMBER_SIZE];
+    read_exponents(s, exponents, degrees);
+
+    isomt_context *context = session_context(s, true);
+    isomt_curve *curve;
+    check(isomt_curve_create(&curve, s->params), NULL);
+    if (options[OPTION_CURVE]) {
+        parse_element(s, "--curve", options[OPTION_CURVE], A);
+        check(isomt_csidh_validate(context, curve, A, size), "--curve");
+    }
+    act(s, curve, bound, exponents, degrees);
+    check(isomt_curve_encode(A, size, curve), NULL);
+    report_finish(s, json_pack("{so}", "A", report_element(s, A, false)));
+    isomt_curve_destroy(curve);
+    isomt_wipe(exponents, sizeof exponents);
+}

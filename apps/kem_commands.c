@@ -1,0 +1,57 @@
+#include "kem_commands.h"
+
+#include "fail.h"
+
+key_pair kem_pair(const session *s) {
+    return (key_pair){key_create(s, ISOMT_KEY_KEM_SECRET, ISOMT_SIDE_B),
+                      key_create(s, ISOMT_KEY_KEM_PUBLIC, ISOMT_SIDE_B)};
+}
+
+void kem_generate(isomt_context *context, key_pair *pair) {
+    check(isomt_bsike_generate(context, pair->secret.bytes, pair->secret.size, pair->public.bytes,
+                               pair->public.size),
+          NULL);
+}
+
+void encapsulate(isomt_context *context, uint8_t *shared, key *ciphertext, const key *public) {
+    check(isomt_bsike_encapsulate(context, shared, ISOMT_BSIKE_KEY_SIZE, ciphertext->bytes,
+                                  ciphertext->size, public->bytes, public->size),
+          public->source);
+}
+
+void decapsulate(isomt_context *context, uint8_t *shared, const key *secret,
+                 const key *ciphertext) {
+    check(isomt_bsike_decapsulate(context, shared, ISOMT_BSIKE_KEY_SIZE, secret->bytes,
+                                  secret->size, ciphertext->bytes, ciphertext->size),
+          secret->source);
+}
+
+void command_kem_keygen(session *s) {
+    key_pair pair = kem_pair(s);
+    kem_generate(session_context(s, true), &pair);
+    key_emit(s, &pair.secret, s->args.options[OPTION_OUTPUT]);
+    key_emit(s, &pair.public, NULL);
+    warn_of_new_key(s);
+    key_pair_destroy(&pair);
+}
+
+void command_encaps(session *s) {
+    uint8_t shared[ISOMT_BSIKE_KEY_SIZE];
+    key public = key_load(s, 0, ISOMT_KEY_KEM_PUBLIC, ISOMT_KEY_KEM_PUBLIC);
+    key ciphertext = key_create(s, ISOMT_KEY_KEM_CIPHERTEXT, ISOMT_SIDE_A);
+    encapsulate(session_context(s, true), shared, &ciphertext, &public);
+    key_emit(s, &ciphertext, s->args.options[OPTION_OUTPUT]);
+    print_secret(shared, sizeof shared);
+    key_destroy(&public);
+    key_destroy(&ciphertext);
+}
+
+void command_decaps(session *s) {
+    uint8_t shared[ISOMT_BSIKE_KEY_SIZE];
+    key secret = key_load(s, 0, ISOMT_KEY_KEM_SECRET, ISOMT_KEY_KEM_SECRET);
+    key ciphertext = key_load(s, 1, ISOMT_KEY_KEM_CIPHERTEXT, ISOMT_KEY_KEM_CIPHERTEXT);
+    decapsulate(session_context(s, true), shared, &secret, &ciphertext);
+    print_secret(shared, sizeof shared);
+    key_destroy(&secret);
+    key_destroy(&ciphertext);
+}

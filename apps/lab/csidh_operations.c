@@ -1,0 +1,105 @@
+/* What CSIDH's experiments measure. */
+#include <stdlib.h>
+
+#include "degree_operations.h"
+#include "fail.h"
+#include "field_bench.h"
+#include "key_commands.h"
+
+static void draw_exponents(trial *t, int32_t *exponents) {
+    key secret = key_create(t->s, ISOMT_KEY_SECRET, t->s->side);
+    check(isomt_csidh_generate(t->context, secret.bytes, secret.size, t->s->keyspace), NULL);
+    for (size_t i = 0; i < secret.size; i++)
+        exponents[i] = (secret.bytes[i] ^ 0x80) - 0x80;
+    key_destroy(&secret);
+}
+
+static void move_curve(trial *t, bool vartime) {
+    const size_t count = isomt_params_degree_count(t->s->params);
+    int32_t exponents[ISOMT_MAX_DEGREES];
+    draw_exponents(t, exponents);
+    trial_start(t);
+    check(vartime ? isomt_csidh_action_vartime(t->context, t->curve, exponents, count, t->curve)
+                  : isomt_csidh_action(t->context, t->curve, t->s->keyspace, exponents, count,
+                                       t->curve),
+          NULL);
+    trial_stop(t);
+}
+
+/* Gives the trial a random valid curve, as it would come in the session's kind of public key. */
+static void prepare_curve(trial *t) {
+    if (!t->curve) {
+        check(isomt_curve_create(&t->curve, t->s->params), NULL);
+        move_curve(t, false);
+    }
+    if (t->s->public_kind == ISOMT_KEY_PUBLIC)
+        return;
+    key public = key_create(t->s, t->s->public_kind, t->s->side);
+    check(isomt_csidh_encode_as(t->context, public.kind, public.bytes, public.size, t->curve),
+          NULL);
+    check(isomt_csidh_validate_as(t->context, t->curve, public.kind, public.bytes, public.size),
+          NULL);
+    key_destroy(&public);
+}
+
+static void run_action(trial *t) {
+    prepare_curve(t);
+    move_curve(t, false);
+}
+
+static void run_action_vartime(trial *t) {
+    prepare_curve(t);
+    move_curve(t, true);
+}
+
+static void run_find_points(trial *t) {
+    key public = key_create(t->s, ISOMT_KEY_PUBLIC_U, t->s->side);
+    run_action_vartime(t);
+    trial_start(t);
+    check(isomt_csidh_encode_as(t->context, public.kind, public.bytes, public.size, t->curve),
+          NULL);
+    trial_stop(t);
+    key_destroy(&public);
+}
+
+/* Enough for each thread that the last ones to finish leave the others little time to wait. */
+static size_t actions_at_once(const trial *t) {
+    const size_t each = isomt_params_bits(t->s->params) <= 512 ? 32 : 8;
+    return each * isomt_context_threads(t->context);
+}
+
+static void run_throughput(trial *t) {
+    const size_t count = isomt_params_degree_count(t->s->params), actions = actions_at_once(t);
+    int32_t *exponents = allocate(actions * count, sizeof *exponents);
+    isomt_curve **results = allocate(actions, sizeof(isomt_curve *));
+    const isomt_curve **curves = allocate(actions, sizeof(isomt_curve *));
+    prepare_curve(t);
+    for (size_t i = 0; i < actions; i++) {
+        draw_exponents(t, exponents + i * count);
+        check(isomt_curve_create(&results[i], t->s->params), NULL);
+        curves[i] = t->curve;
+    }
+    trial_start(t);
+    check(isomt_csidh_action_many(t->context, results, t->s->keyspace, exponents, count, curves,
+                                  actions),
+          NULL);
+    trial_stop(t);
+    t->repeats = (double)actions;
+    for (size_t i = 0; i < actions; i++)
+        isomt_curve_destroy(results[i]);
+    free(exponents);
+    free(results);
+    free(curves);
+}
+
+const operation csidh_operations[] = {
+    {"action", USUAL, run_action, NULL, 0},
+    {"validate", USUAL, run_validate, NULL, 0},
+    {"action_vartime", BY_NAME, run_action_vartime, NULL, 0},
+    {"throughput", BY_NAME, run_throughput, NULL, 0},
+    {"find_points", BY_NAME, run_find_points, NULL, 0},
+    {"exchange", BY_NAME, run_exchange, NULL, 0},
+    {"field", BY_NAME, run_field, report_field, 0},
+    DEGREE_OPERATIONS,
+    {0},
+};
