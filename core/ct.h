@@ -28,15 +28,21 @@ typedef uint64_t ct_mask;
 
 #define CT_TRUE (~(ct_mask)0)
 
-/* Needs bit in {0, 1}. The barrier hides that from the compiler, which could otherwise branch. */
-static inline ct_mask ct_from_bit(uint64_t bit) {
-#ifdef CT_MEMORY_SANITIZER /* which cannot follow assembly, or a borrow, but follows a shift */
-    volatile ct_mask mask = (ct_mask)((int64_t)(bit << 63) >> 63);
+/* The value barrier: the compiler forgets what it knew of x, and how it came about. */
+static inline uint64_t ct_opaque(uint64_t x) {
+#ifdef CT_MEMORY_SANITIZER /* which cannot follow assembly */
+    volatile uint64_t hidden = x;
+    return hidden;
 #else
-    ct_mask mask = 0 - bit;
-    __asm__("" : "+r"(mask));
+    __asm__("" : "+r"(x));
+    return x;
 #endif
-    return mask;
+}
+
+/* Needs bit in {0, 1}. The barrier hides that from the compiler, which could otherwise branch.
+ * Shifts spread the bit, since MemorySanitizer cannot follow a borrow. */
+static inline ct_mask ct_from_bit(uint64_t bit) {
+    return ct_opaque((ct_mask)((int64_t)(bit << 63) >> 63));
 }
 
 /* MemorySanitizer tracks bits in place, and would miss that the top bit of a difference depends on

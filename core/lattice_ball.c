@@ -32,7 +32,8 @@ static int32_t take_entry(const count_row *row, limb *rank, int64_t *bound) {
     ct_mask searching = CT_TRUE;
     uint64_t entry = 0, used = 0;
     for (size_t rest = 0; rest <= row->bound; rest++) {
-        const int64_t magnitude = *bound - (int64_t)rest;
+        /* Without the barrier, GCC counts this loop by the secret. */
+        const int64_t magnitude = *bound - (int64_t)ct_opaque(rest);
         for (int64_t sign = 1; sign >= -1; sign -= 2) {
             const ct_mask tried = searching & ~ct_is_negative(magnitude - (sign < 0));
             const ct_mask here =

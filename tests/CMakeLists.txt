@@ -12,6 +12,8 @@ add_library(isomt_test_support STATIC support/fixtures.cpp support/oracle.cpp su
 target_include_directories(isomt_test_support PUBLIC support)
 target_compile_definitions(isomt_test_support PRIVATE
   VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
+target_compile_definitions(isomt_test_support PUBLIC
+  PARAMS_DIRECTORY="${PROJECT_SOURCE_DIR}/params")
 target_link_libraries(isomt_test_support PUBLIC
   isomt isomt_parallel GTest::gtest_main OpenMP::OpenMP_CXX PkgConfig::GMP PkgConfig::JANSSON)
 

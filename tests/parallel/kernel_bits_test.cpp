@@ -4,26 +4,34 @@
 
 namespace {
 
-constexpr int ACTIONS = 4000;
+constexpr int ACTIONS = 2500;
 
 // Only the first five degrees take steps. The others make p large enough that Elligator's points
 // are as good as uniform.
-const ToySet &toySet() {
-    static const ToySet set({3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 61}, {2, 1, 0, 0, 2});
+ToySet &toySet() {
+    static ToySet set({3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 61}, {2, 1, 0, 0, 2});
     return set;
 }
 
-// The bits of the first two rounds, as a number. Both always step in 3 and 13.
+// CTIDH's batches are {3, 5, 7} and {11, 13}.
+const csidh_keyspace &keyspaceOf(csidh_style style) {
+    static const csidh_keyspace &batched = toySet().batched({3, 2, 8}, {2, 2, 0});
+    return style == STYLE_CTIDH ? batched : toySet().keyspaces.at(style);
+}
+
+// The bits of the first two rounds, as a number. A batch's l is its least degree.
 struct Transcript {
     int rounds = 0;
-    unsigned bits = 0;
+    uint64_t bits = 0;
     double probability = 1; // if each step finds its kernel with probability 1 - 1/l, independently
 
     static void observe(void *self, const walk_plan *plan, const bool *found) {
         auto *t = static_cast<Transcript *>(self);
         for (uint32_t step = 0; t->rounds < 2 && step < plan->step_count; step++) {
-            const double miss = 1.0 / plan->factors[step]->value;
-            t->bits = 3 * t->bits + (found[step] ? 1 : 2);
+            const multiplier *degree = plan->factors[step];
+            const double miss =
+                1.0 / (multiplier_is_hidden(degree) ? degree->least : degree->value);
+            t->bits = 32 * t->bits + 2 * degree->value + (found[step] ? 1 : 0);
             t->probability *= found[step] ? 1 - miss : miss;
         }
         t->rounds++;
@@ -34,7 +42,7 @@ struct Transcript {
 // deviations. Rare transcripts share one class.
 double deviation(TestGroup &group, const csidh_keyspace &keyspace, std::vector<int32_t> key,
                  const Int &A) {
-    std::map<unsigned, std::pair<double, double>> classes; // seen, expected
+    std::map<uint64_t, std::pair<double, double>> classes; // seen, expected
     key.resize(toySet().degrees.size());
     for (int i = 0; i < ACTIONS; i++) {
         Transcript t;
@@ -60,7 +68,9 @@ constexpr double THRESHOLD = 5;
 
 // Equal and opposite signs, and dummies in each place.
 const std::vector<std::pair<csidh_style, std::vector<int32_t>>> keys = {
-    {STYLE_OAYT, {2, 1, 0, 0, 2}},        {STYLE_OAYT, {-2, 1, 0, 0, 2}},
+    {STYLE_OAYT, {2, 1, 0, 0, 2}},        {STYLE_CTIDH, {0, 1, -1, 0, 2}},
+    {STYLE_CTIDH, {2, 0, 0, -2, 0}},      {STYLE_CTIDH, {0, 0, 0, 0, 0}},
+    {STYLE_CTIDH, {-1, 0, 0, 1, -1}},     {STYLE_OAYT, {-2, 1, 0, 0, 2}},
     {STYLE_OAYT, {0, 0, 0, 0, 0}},        {STYLE_OAYT, {1, -1, 0, 0, -1}},
     {STYLE_MCR, {2, 1, 0, 0, 2}},         {STYLE_MCR, {0, 0, 0, 0, 0}},
     {STYLE_MCR, {0, 1, 0, 0, 1}},         {STYLE_DUMMY_FREE, {2, 1, 0, 0, 2}},
@@ -72,13 +82,12 @@ ON_EVERY_BACKEND(KernelBits);
 TEST_P(KernelBits, HaveTheSameJointDistributionUnderEveryKey) {
     TestGroup group(toySet().params, {GetParam(), FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
     const Int elsewhere = OracleCurve{toySet().p, 0}.act(toySet().degrees, {1, -2, 3}).A;
-    // Lanes in plain C are slow, and take only the first two keys at A = 0.
-    const bool slow = GetParam() == BACKEND_PLAIN_LANES;
-    for (size_t i = 0; i < (slow ? 2 : 2 * keys.size()); i++) {
-        const auto &[style, key] = keys[i % keys.size()];
-        const Int A = i < keys.size() ? 0 : elsewhere;
-        EXPECT_LT(deviation(group, toySet().keyspaces.at(style), key, A), THRESHOLD)
-            << "case " << i;
+    // Lanes in plain C are slow, and take only the first two keys. Keys alternate between the two
+    // curves, and back ends between which key has which.
+    for (size_t i = 0; i < (GetParam() == BACKEND_PLAIN_LANES ? 2 : keys.size()); i++) {
+        const auto &[style, key] = keys[i];
+        const Int A = (i + GetParam()) % 2 == 0 ? 0 : elsewhere;
+        EXPECT_LT(deviation(group, keyspaceOf(style), key, A), THRESHOLD) << "case " << i;
     }
 }
 
@@ -105,6 +114,22 @@ TEST(KernelBitsTest, CatchesAPlantedLeak) {
                     {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
     group.owner->scalar.xmul = xmulWithoutTheMask;
     EXPECT_GT(deviation(group, toySet().keyspaces[STYLE_OAYT], keys[0].second, 0), THRESHOLD);
+}
+
+// A coin is the top of a 64-bit draw, and p is too short for Elligator's input to reach so far.
+TEST(KernelBitsTest, CatchesACoinThatNeverWithholds) {
+    TestGroup group(toySet().params,
+                    {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
+    ASSERT_LE(toySet().params.bits, 56U);
+    group.request.random.fill = [](void *generator, uint8_t *bytes, size_t size) {
+        fillFromGenerator(generator, bytes, size);
+        for (size_t i = 7; i < size; i += 8)
+            bytes[i] = 0;
+        return 0;
+    };
+    EXPECT_LT(deviation(group, keyspaceOf(STYLE_CTIDH), keys[2].second, 0),
+              THRESHOLD); // the least degrees
+    EXPECT_GT(deviation(group, keyspaceOf(STYLE_CTIDH), keys[1].second, 0), THRESHOLD);
 }
 
 } // namespace

@@ -5,10 +5,18 @@
 
 #include "vectors.h"
 
+// 0 in scripts/test, 1 in CI, and 2 in scripts/test-vectors.
+inline long thoroughness() {
+    const char *level = std::getenv("ISOMT_ALL_VECTORS");
+    return level != nullptr ? std::strtol(level, nullptr, 10) : 0;
+}
+
 using Configuration = std::tuple<isomt_backend, isomt_formula, isomt_strategy, unsigned>;
 
 class InConfiguration : public testing::TestWithParam<Configuration> {
 public:
+    static constexpr const char *backends[] = {"auto", "portable", "adx", "ifma"};
+
     static std::string nameOf(const testing::TestParamInfo<Configuration> &info) {
         const char *const formulas[] = {"hvelu", "tvelu", "svelu"};
         const char *const strategies[] = {"auto", "optimal", "parallel", "multiplicative"};
@@ -36,13 +44,13 @@ protected:
     }
 
     // Each configuration takes every ninth of the slow vectors, and formulas and strategies rotate
-    // so that each back end and team size meets them all. scripts/test-vectors adds the `essential`
-    // ones, and in the default formula with the parallel strategy, all the others.
+    // so that each back end and team size meets them all. More thorough runs add the others in the
+    // default formula with the parallel strategy, and then the `essential` ones everywhere.
     bool takesNextVector(bool essential = false) {
         const auto &[backend, formula, strategy, threads] = GetParam();
         const bool usual = formula == ISOMT_FORMULA_HVELU && strategy == ISOMT_STRATEGY_PARALLEL;
-        return turn++ % 9 == 0 ||
-               (std::getenv("ISOMT_ALL_VECTORS") != nullptr && (essential || usual));
+        return turn++ % 9 == 0 || (thoroughness() > 0 && usual) ||
+               (thoroughness() > 1 && essential);
     }
 
     // Also pushes the kernel's own point. Elements take 64 bytes.
@@ -59,7 +67,6 @@ protected:
     }
 
 private:
-    static constexpr const char *backends[] = {"auto", "portable", "adx", "ifma"};
     unsigned turn = 0;
 };
 

@@ -106,9 +106,15 @@ ToySet::ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList,
                const std::vector<uint32_t> &oddCofactor, const Int &start)
     : p(Int(1) << twoPower), degrees(std::move(degreeList)), factors(degrees),
       bounds(std::move(boundList)), prime{}, startA(toLimbs(start)) {
-    factors.insert(factors.end(), oddCofactor.begin(), oddCofactor.end());
-    for (uint32_t factor : factors)
+    for (uint32_t degree : degrees)
+        p *= degree;
+    for (uint32_t factor : oddCofactor) {
         p *= factor;
+        if (factor < MAX_DEGREE)
+            factors.push_back(factor);
+        else
+            largeFactors.push_back(factor); // p has one limb
+    }
     p -= 1;
     EXPECT_NE(mpz_probab_prime_p(p.get_mpz_t(), 30), 0) << p << " is not prime";
     prime = toLimbs(p);
@@ -124,9 +130,38 @@ ToySet::ToySet(std::vector<uint32_t> degreeList, std::vector<uint8_t> boundList,
     params.factors = factors.data();
     params.degrees = degrees.size();
     params.factor_count = factors.size();
+    params.large_factors = largeFactors.data();
+    params.large_factor_count = largeFactors.size();
     params.keyspaces = keyspaces.data();
     params.keyspace_count = keyspaces.size();
     params.on_surface = legendre(start * start - 4, p) == 1;
+}
+
+const csidh_keyspace &ToySet::batched(const std::vector<uint16_t> &sizes,
+                                      const std::vector<uint8_t> &batchBounds) {
+    auto &[keptSizes, byDegree, keyspace] = batchings.emplace_back();
+    keptSizes = sizes;
+    for (size_t i = 0; i < sizes.size(); i++)
+        byDegree.insert(byDegree.end(), sizes[i], batchBounds.at(i));
+    EXPECT_EQ(byDegree.size(), degrees.size());
+    return keyspace = {
+               "toy", STYLE_CTIDH, byDegree.data(), &params, keptSizes.data(), sizes.size(), 0, 0};
+}
+
+std::vector<Key> everyKey(const csidh_keyspace &keyspace) {
+    std::vector<Key> keys = {{}};
+    for (size_t i = 0; i < keyspace.params->degrees; i++) {
+        std::vector<Key> longer;
+        for (const Key &key : keys)
+            for (int32_t e = -keyspace.bounds[i] - 1; e <= keyspace.bounds[i] + 1; e++)
+                longer.emplace_back(key).push_back(e);
+        keys = longer;
+    }
+    const auto outside = [&](const Key &key) {
+        return keyspace_contains(&keyspace, key.data()) == 0;
+    };
+    keys.erase(std::remove_if(keys.begin(), keys.end(), outside), keys.end());
+    return keys;
 }
 
 int fillFromGenerator(void *generator, uint8_t *bytes, size_t size) {
@@ -143,9 +178,15 @@ TestGroup::TestGroup(const parameter_set &params, engine_options options)
 
 Int TestGroup::act(const csidh_keyspace &keyspace, const std::vector<int32_t> &exponents,
                    const Int &A) {
+    request.keyspace = &keyspace;
+    Int result = act(exponents, A);
+    request.keyspace = nullptr;
+    return result;
+}
+
+Int TestGroup::act(const std::vector<int32_t> &exponents, const Int &A) {
     Limbs from = toLimbs(A), to{};
     csidh_request filled = request;
-    filled.keyspace = &keyspace;
     filled.exponents = exponents.data();
     filled.A = from.data();
     EXPECT_EQ(csidh_act(group.get(), to.data(), &filled), ENGINE_OK);

@@ -72,6 +72,10 @@ public:
     ToySet(const ToySet &) = delete;
     ToySet &operator=(const ToySet &) = delete;
 
+    // A CTIDH key space, which lasts as long as the set. The batches must cover the degrees.
+    const csidh_keyspace &batched(const std::vector<uint16_t> &sizes,
+                                  const std::vector<uint8_t> &batchBounds);
+
     Int p;
     std::vector<uint32_t> degrees, factors;
     parameter_set params{};
@@ -80,6 +84,8 @@ public:
 private:
     std::vector<uint8_t> bounds;
     Limbs prime, startA;
+    std::vector<limb> largeFactors;
+    std::deque<std::tuple<std::vector<uint16_t>, std::vector<uint8_t>, csidh_keyspace>> batchings;
 };
 
 // An engine and the group action on it, with seeded randomness.
@@ -87,15 +93,20 @@ class TestGroup {
 public:
     TestGroup(const parameter_set &params, engine_options options);
     Int act(const csidh_keyspace &keyspace, const std::vector<int32_t> &exponents, const Int &A);
+    // As `request` says, without a key space.
+    Int act(const std::vector<int32_t> &exponents, const Int &A);
     curve_verdict validate(const Int &A);
 
     Engine owner;
     std::mt19937_64 generator{1};
     csidh_request request{};
-
-private:
     std::unique_ptr<csidh, void (*)(csidh *)> group;
 };
+
+using Key = std::vector<int32_t>;
+
+// Tries every vector that is at most one past the bounds.
+std::vector<Key> everyKey(const csidh_keyspace &keyspace);
 
 // A random_source function over a std::mt19937_64.
 int fillFromGenerator(void *generator, uint8_t *bytes, size_t size);

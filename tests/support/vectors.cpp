@@ -46,8 +46,8 @@ Bytes hex(json_t *object, const char *name) {
 
 } // namespace
 
-std::vector<ActionVector> actionVectors() {
-    return readAll("csidh-512.json", "actions", [](json_t *v) {
+std::vector<ActionVector> actionVectors(const std::string &file) {
+    return readAll(file + ".json", "actions", [](json_t *v) {
         ActionVector action{
             text(v, "keyspace"), text(v, "note"), {}, integer(v, "A_in"), integer(v, "A_out")};
         json_t *exponents = json_object_get(v, "exponents");
@@ -58,8 +58,8 @@ std::vector<ActionVector> actionVectors() {
     });
 }
 
-std::vector<ValidationVector> validationVectors() {
-    return readAll("csidh-512.json", "validation", [](json_t *v) {
+std::vector<ValidationVector> validationVectors(const std::string &file) {
+    return readAll(file + ".json", "validation", [](json_t *v) {
         return ValidationVector{text(v, "note"), integer(v, "A"),
                                 json_is_true(json_object_get(v, "valid"))};
     });
@@ -112,9 +112,9 @@ const isomt_params *setNamed(const std::string &name) {
     return params;
 }
 
-const isomt_keyspace *keyspaceNamed(const std::string &name) {
+const isomt_keyspace *keyspaceNamed(const std::string &name, const isomt_params *params) {
     const isomt_keyspace *keyspace = nullptr;
-    EXPECT_EQ(isomt_keyspace_find(&keyspace, csidh512(), name.c_str()), ISOMT_OK);
+    EXPECT_EQ(isomt_keyspace_find(&keyspace, params, name.c_str()), ISOMT_OK);
     return keyspace;
 }
 

@@ -42,15 +42,16 @@ struct KemVector {
 
 std::vector<ExchangeVector> exchangeVectors(const std::string &set);
 std::vector<KemVector> kemVectors();
-std::vector<ActionVector> actionVectors();
-std::vector<ValidationVector> validationVectors();
+std::vector<ActionVector> actionVectors(const std::string &file = "csidh-512");
+std::vector<ValidationVector> validationVectors(const std::string &file = "csidh-512");
 std::vector<IsogenyVector> isogenyVectors(const std::string &set = "csidh-512");
 
 Bytes toBytes(const Int &value, size_t size = 64);
 
 const isomt_params *setNamed(const std::string &name);
 const isomt_params *csidh512();
-const isomt_keyspace *keyspaceNamed(const std::string &name);
+const isomt_keyspace *keyspaceNamed(const std::string &name,
+                                    const isomt_params *params = csidh512());
 
 using Context = std::unique_ptr<isomt_context, void (*)(isomt_context *)>;
 using Curve = std::unique_ptr<isomt_curve, void (*)(isomt_curve *)>;
