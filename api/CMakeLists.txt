@@ -1,5 +1,5 @@
 add_library(isomt STATIC
-  bounds.c bsidh_keys.c bsike.c buffers.c context.c csidh_actions.c csidh_curves.c csidh_keys.c entropy.c
+  bounds.c build_info.c costs.c observer.c bsidh_keys.c bsike.c buffers.c context.c csidh_actions.c csidh_curves.c csidh_keys.c entropy.c
   hash.c isogeny.c key_text.c params.c placement.c probes.c status.c)
 add_library(isomt::isomt ALIAS isomt)
 target_include_directories(isomt PUBLIC ${PROJECT_SOURCE_DIR}/include)
@@ -14,3 +14,13 @@ target_link_libraries(isomt
 
 target_sources(isomt PRIVATE
   params_bsidh.c params_builder.c params_csidh.c params_finish.c params_numbers.c)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.h)
+set(write_build_info ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${build_info}
+    "-DFLAGS=${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}"
+    -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
+execute_process(COMMAND ${write_build_info}) # so that linters find it before any build
+add_custom_target(isomt_build_info COMMAND ${write_build_info} BYPRODUCTS ${build_info} VERBATIM)
+add_dependencies(isomt isomt_build_info)
+target_include_directories(isomt PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -66,7 +66,7 @@ isomt_status isomt_context_create(isomt_context **context, const isomt_params *p
     return ISOMT_OK;
 }
 
-static isomt_status drop_engine(isomt_context *context) {
+isomt_status context_drop_engine(isomt_context *context) {
     csidh_destroy(context->group);
     bsidh_destroy(context->walks);
     engine_destroy(context->e);
@@ -79,7 +79,7 @@ static isomt_status drop_engine(isomt_context *context) {
 void isomt_context_destroy(isomt_context *context) {
     if (!context)
         return;
-    drop_engine(context);
+    context_drop_engine(context);
     topology_close(context->place.machine);
     isomt_wipe(&context->seeded, sizeof context->seeded);
     free(context);
@@ -93,22 +93,23 @@ isomt_status isomt_context_set_backend(isomt_context *context, isomt_backend nam
     isomt_status status = check_backend(named, context->params);
     if (status != ISOMT_OK)
         return status;
+    context->tuned &= context->backend == named;
     context->backend = named;
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_formula(isomt_context *context, isomt_formula formula) {
     if (!context || (unsigned)formula > ISOMT_FORMULA_SVELU)
         return ISOMT_ERROR_ARGUMENT;
     context->formula = formula;
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_strategy(isomt_context *context, isomt_strategy strategy) {
-    if (!context || (unsigned)strategy > ISOMT_STRATEGY_SIMBA_OPTIMAL)
+    if (!context || (unsigned)strategy > ISOMT_STRATEGY_PER_CURVE)
         return ISOMT_ERROR_ARGUMENT;
     context->strategy = strategy;
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_codomain(isomt_context *context, isomt_codomain codomain) {
@@ -117,7 +118,7 @@ isomt_status isomt_context_set_codomain(isomt_context *context, isomt_codomain c
     if (codomain == ISOMT_CODOMAIN_TWO_TORSION && !context->params->on_surface)
         return ISOMT_ERROR_NOT_ON_SURFACE;
     context->codomain = codomain;
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
@@ -125,19 +126,42 @@ isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
     if (!context)
         return ISOMT_ERROR_ARGUMENT;
     context->split = (simba){batches, merge_after};
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads) {
     if (!context || threads > ISOMT_MAX_THREADS)
         return ISOMT_ERROR_ARGUMENT;
-    if (threads == ISOMT_THREADS_AUTO) {
-        isomt_status status = placement_default_threads(&context->place, &threads);
-        if (status != ISOMT_OK)
-            return status;
-    }
+    if (threads == ISOMT_THREADS_AUTO)
+        return isomt_context_fit_threads(context, isomt_keyspace_at(context->params, 0),
+                                         ISOMT_SIDE_A);
     context->threads = threads;
-    return drop_engine(context);
+    return context_drop_engine(context);
+}
+
+/* The plans that this makes are kept if all the cores help. */
+isomt_status isomt_context_fit_threads(isomt_context *context, const isomt_keyspace *keyspace,
+                                       isomt_side side) {
+    if (!context || (!context->params->sides && !keyspace))
+        return ISOMT_ERROR_ARGUMENT;
+    if (keyspace && keyspace->params != context->params)
+        return ISOMT_ERROR_OTHER_PARAMS;
+    const unsigned before = context->threads;
+    unsigned cores, helpful = 1;
+    isomt_status status = placement_cores(&context->place, &cores);
+    if (status == ISOMT_OK)
+        status = isomt_context_set_threads(context, cores);
+    if (status == ISOMT_OK && cores > 1 && !context->counting)
+        status = context_prepare(context);
+    if (status == ISOMT_OK && context->e)
+        helpful = keyspace ? csidh_workers_that_help(context->group, keyspace)
+                           : bsidh_workers_that_help(context->walks, side == ISOMT_SIDE_B);
+    else if (status == ISOMT_OK)
+        helpful = cores;
+    status = helpful == 0 ? ISOMT_ERROR_MEMORY : status;
+    if (status != ISOMT_OK || helpful != cores)
+        isomt_context_set_threads(context, status == ISOMT_OK ? helpful : before);
+    return status;
 }
 
 isomt_status isomt_context_set_counting(isomt_context *context, int on) {
@@ -145,7 +169,7 @@ isomt_status isomt_context_set_counting(isomt_context *context, int on) {
         return ISOMT_ERROR_ARGUMENT;
     context->counting = on != 0;
     context->tally = (field_tally){0};
-    return drop_engine(context);
+    return context_drop_engine(context);
 }
 
 isomt_status isomt_context_set_random(isomt_context *context, isomt_random_function *fill,
@@ -215,6 +239,7 @@ engine_options context_options(const isomt_context *context) {
         [ISOMT_STRATEGY_OPTIMAL] = STRATEGY_OPTIMAL,
         [ISOMT_STRATEGY_PARALLEL] = STRATEGY_PARALLEL,
         [ISOMT_STRATEGY_MULTIPLICATIVE] = STRATEGY_MULTIPLICATIVE,
+        [ISOMT_STRATEGY_PER_CURVE] = STRATEGY_PER_CURVE,
     };
     return (engine_options){
         .arithmetic = engine_backend(isomt_context_backend(context)),
@@ -224,6 +249,8 @@ engine_options context_options(const isomt_context *context) {
         .codomain = (codomain_method)context->codomain,
         .use_simba = uses_simba(context),
         .split = context->split,
+        .tuned = context->tuned ? &context->costs : NULL,
+        .rehearsal = context->rehearsing,
     };
 }
 
@@ -234,6 +261,8 @@ isomt_status context_prepare(isomt_context *context) {
         context->e = engine_create(context->params->p, context->params->limbs,
                                    field_degree_of(context->params), options);
     }
+    if (context->e)
+        context->e->watcher = context->observer ? &context->watcher : NULL;
     if (context->e && !context->group && !context->walks) {
         if (context->params->sides)
             context->walks = bsidh_create(context->e, context->params);
@@ -247,22 +276,10 @@ isomt_status context_prepare_team(isomt_context *context) {
     isomt_status status = context_prepare(context);
     if (status != ISOMT_OK)
         return status;
-    status = placement_choose(&context->place, &context->e->cpus, isomt_context_threads(context));
+    status = placement_choose(&context->place, &context->e->cpus,
+                              context->rehearsing ? 1 : isomt_context_threads(context));
     context->e->machine = context->place.machine;
     return status;
-}
-
-unsigned isomt_context_workers(const isomt_context *context) {
-    return context && context->e ? team_granted(context->e->workers) : 0;
-}
-
-isomt_status isomt_context_worker(const isomt_context *context, isomt_worker *worker,
-                                  unsigned index) {
-    if (!worker || index >= isomt_context_workers(context))
-        return zero_on_failure(ISOMT_ERROR_ARGUMENT, worker, sizeof *worker);
-    const worker_report *r = team_report(context->e->workers, index);
-    *worker = (isomt_worker){r->cpu, r->pinned, r->tasks, r->busy_ms, r->wait_ms};
-    return ISOMT_OK;
 }
 
 isomt_status isomt_context_counts(const isomt_context *context, isomt_counts *counts) {

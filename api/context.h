@@ -2,12 +2,13 @@
 #ifndef ISOMT_CONTEXT_H
 #define ISOMT_CONTEXT_H
 
-#include <isomt/isomt.h>
+#include <isomt/lab.h>
 
 #include "bsidh.h"
 #include "buffers.h"
 #include "csidh.h"
 #include "entropy.h"
+#include "graph_run.h"
 
 typedef struct placement {
     topology *machine; /* read when first needed */
@@ -25,7 +26,11 @@ struct isomt_context {
     isomt_codomain codomain;
     simba split;
     unsigned threads;
-    bool counting;
+    bool counting, rehearsing, tuned;
+    kernel_costs costs; /* if `tuned` */
+    isomt_graph_function *observer;
+    void *observer_state;
+    graph_watcher watcher;
     field_tally tally;
     random_source random;
     seeded_stream seeded;
@@ -39,6 +44,9 @@ struct isomt_context {
 /* What its engine is made with. */
 engine_options context_options(const isomt_context *context);
 
+/* For a setter: forgets the plans. */
+isomt_status context_drop_engine(isomt_context *context);
+
 /* Makes these ready for work on the calling thread, or on the whole team. */
 isomt_status context_prepare(isomt_context *context);
 isomt_status context_prepare_team(isomt_context *context);
@@ -51,6 +59,8 @@ isomt_status status_of_draw(random_status status);
 
 /* Points *cpus at a CPU for each thread, or at NULL if none is to be pinned. */
 isomt_status placement_choose(placement *place, const int **cpus, unsigned threads);
-isomt_status placement_default_threads(placement *place, unsigned *threads);
+
+/* The usable physical cores, within the CPU quota. */
+isomt_status placement_cores(placement *place, unsigned *cores);
 
 #endif

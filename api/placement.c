@@ -2,9 +2,6 @@
 #include "context.h"
 #include "cpu_quota.h"
 
-/* In the simulator, each worker past these adds under a tenth of a core to a CSIDH-512 action. */
-enum { MOST_THREADS_THAT_HELP = 8 };
-
 /* The caller's affinity mask may change between calls, so each ranks afresh. */
 static isomt_status rank_cpus(placement *place, size_t *usable) {
     if (!place->machine)
@@ -16,14 +13,14 @@ static isomt_status rank_cpus(placement *place, size_t *usable) {
     return ISOMT_OK;
 }
 
-isomt_status placement_default_threads(placement *place, unsigned *threads) {
+isomt_status placement_cores(placement *place, unsigned *count) {
     size_t usable;
     isomt_status status = rank_cpus(place, &usable);
     if (status != ISOMT_OK)
         return status;
     size_t cores = topology_usable_cores(place->machine), quota = cpu_quota("");
     cores = quota > 0 && quota < cores ? quota : cores;
-    *threads = cores < MOST_THREADS_THAT_HELP ? (unsigned)cores : MOST_THREADS_THAT_HELP;
+    *count = cores < ISOMT_MAX_THREADS ? (unsigned)cores : ISOMT_MAX_THREADS;
     return ISOMT_OK;
 }
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "experiments.h"
 #include "fail.h"
 #include "numbers.h"
+#include "trial.h"
 
 static size_t part_size(const session *s) {
     return isomt_params_integer_size(s->params);

@@ -49,13 +49,13 @@ static void copy_as_ascii(FILE *out, const uint16_t *units, size_t count, const 
     }
 }
 
-static FILE *begin_text(char **text, size_t *size) {
+FILE *begin_text(char **text, size_t *size) {
     FILE *out = open_memstream(text, size);
     check(out ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
     return out;
 }
 
-static void end_text(FILE *out) {
+void end_text(FILE *out) {
     const bool failed_earlier = ferror(out) != 0;
     check(fclose(out) == 0 && !failed_earlier ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
 }
@@ -96,7 +96,7 @@ static void print_value(FILE *out, json_t *value, int depth) {
     }
     json_array_foreach(value, index, item) {
         fprintf(out, "%s\n%*s", index > 0 ? "," : "", depth + 1, "");
-        json_dumpf(item, out, 0);
+        json_dumpf(item, out, JSON_REAL_PRECISION(9));
     }
     fprintf(out, "\n%*s%c", depth, "", object ? '}' : ']');
 }

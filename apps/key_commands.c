@@ -105,13 +105,11 @@ void run_exchange(trial *t) {
     trial_start(t);
     for (int i = 0; i < 2; i++) {
         fill_pair(t, &pairs[i]);
-        trial_note_workers(t);
     }
     for (int i = 0; i < 2; i++) {
         check(t->s->self->scheme->derive(t->s, t->context, shared[i], sizeof shared[i], false,
                                          &pairs[i].secret, &pairs[1 - i].public),
               "a fresh public key");
-        trial_note_workers(t);
     }
     trial_stop(t);
     if (memcmp(shared[0], shared[1], sizeof shared[0]) != 0)

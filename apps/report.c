@@ -2,30 +2,14 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "fail.h"
+#include "provenance.h"
 
-static const char *cpu_name(void) {
-    static char line[256];
-    const char *name = "unknown";
-    FILE *info = fopen("/proc/cpuinfo", "re");
-    while (info && fgets(line, sizeof line, info)) {
-        const char *colon = strchr(line, ':');
-        if (colon && strncmp(line, "model name", strlen("model name")) == 0) {
-            line[strcspn(line, "\n")] = '\0';
-            name = colon + 1 + strspn(colon + 1, " ");
-            break;
-        }
-    }
-    if (info)
-        fclose(info);
-    return name;
-}
-
-/* B-SIDH has just one: every scalar below a side's order. */
-static const char *keyspace_name(const session *s) {
+const char *keyspace_name(const session *s) {
     return s->keyspace ? isomt_keyspace_name(s->keyspace) : "scalars";
 }
 
@@ -37,25 +21,40 @@ void append(json_t *array, json_t *value) {
     check(json_array_append_new(array, value) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
 }
 
+json_t *report_fields(const session *s) {
+    json_t *report = json_object();
+    put(report, "params", json_string(isomt_params_name(s->params)));
+    put(report, "keyspace", json_string(keyspace_name(s)));
+    put(report, "backend", json_string(backend_names[isomt_context_backend(s->context)]));
+    put(report, "formula", json_string(formula_names[isomt_context_formula(s->context)]));
+    put(report, "strategy", json_string(strategy_names[isomt_context_strategy(s->context)]));
+    put(report, "codomain", json_string(codomain_names[s->codomain]));
+    put(report, "threads", json_integer(isomt_context_threads(s->context)));
+    put(report, "cpu", text_json(cpu_name()));
+    put(report, "compiler", json_string(isomt_compiler()));
+    put(report, "version", json_string(isomt_version()));
+    return report;
+}
+
 void report_finish(const session *s, json_t *body) {
     if (wants_json(s)) {
-        json_t *report = json_object();
-        put(report, "params", json_string(isomt_params_name(s->params)));
-        put(report, "keyspace", json_string(keyspace_name(s)));
-        put(report, "backend", json_string(backend_names[isomt_context_backend(s->context)]));
-        put(report, "formula", json_string(formula_names[isomt_context_formula(s->context)]));
-        put(report, "strategy", json_string(strategy_names[isomt_context_strategy(s->context)]));
-        put(report, "codomain", json_string(codomain_names[s->codomain]));
-        put(report, "threads", json_integer(isomt_context_threads(s->context)));
-        put(report, "cpu", json_string(cpu_name()));
-        put(report, "compiler", json_string(isomt_compiler()));
-        put(report, "version", json_string(isomt_version()));
+        json_t *report = report_fields(s);
         check(json_object_update(report, body) == 0 ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
         json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
         putchar('\n');
         json_decref(report);
     }
     json_decref(body);
+}
+
+json_t *text_json(const char *text) {
+    json_t *value = text ? json_string(text) : json_null();
+    char *copy = value ? NULL : strdup(text);
+    for (char *at = copy; at && *at; at++)
+        *at = (char)((unsigned char)*at < 0x80 ? *at : '?');
+    value = copy ? json_string(copy) : value;
+    free(copy);
+    return value;
 }
 
 void report_text(const session *s, const char *format, ...) {
@@ -74,6 +73,15 @@ void report_heading(const session *s) {
                 formula_names[isomt_context_formula(s->context)],
                 strategy_names[isomt_context_strategy(s->context)], threads,
                 threads == 1 ? "" : "s", cpu_name());
+}
+
+void notice(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fprintf(stderr, "%s: notice: ", program_name);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
 }
 
 void show_status(const char *format, ...) {

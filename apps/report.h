@@ -10,9 +10,18 @@ static inline bool wants_json(const session *s) {
     return s->args.options[OPTION_JSON] != NULL;
 }
 
+/* B-SIDH has just one: every scalar below a side's order. */
+const char *keyspace_name(const session *s);
+
 /* These take over the values that they are given, and fail if one is NULL. */
 void put(json_t *object, const char *name, json_t *value);
 void append(json_t *array, json_t *value);
+
+/* Null for NULL. In a text that is not UTF-8, such as some paths, ? stands for all but ASCII. */
+json_t *text_json(const char *text);
+
+/* The fields that every report has. */
+json_t *report_fields(const session *s);
 
 /* With --json, prints the common fields and then the body's. Frees the body either way. The
  * session's context must exist. */
@@ -23,6 +32,9 @@ void report_heading(const session *s);
 
 /* Prints only without --json. */
 void report_text(const session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* A line on standard error. */
+void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Rewrites a line of standard error, on a terminal only. */
 void show_status(const char *format, ...) __attribute__((format(printf, 1, 2)));

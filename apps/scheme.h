@@ -2,8 +2,8 @@
 #ifndef ISOMT_SCHEME_H
 #define ISOMT_SCHEME_H
 
-#include "experiments.h"
 #include "key_files.h"
+#include "trial.h"
 
 struct scheme {
     isomt_family family;

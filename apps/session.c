@@ -7,13 +7,17 @@
 
 #include "fail.h"
 #include "files.h"
+#include "lab_commands.h"
 #include "numbers.h"
+#include "report.h"
 #include "set_choice.h"
+#include "trace.h"
+#include "tuning_file.h"
 
 const char *const backend_names[] = {"auto", "portable", "adx", "ifma", NULL};
 const char *const formula_names[] = {"hvelu", "tvelu", "svelu", NULL};
-const char *const strategy_names[] = {"auto",  "optimal",       "parallel", "multiplicative",
-                                      "simba", "simba-optimal", NULL};
+const char *const strategy_names[] = {"auto",  "optimal",       "parallel",  "multiplicative",
+                                      "simba", "simba-optimal", "per-curve", NULL};
 const char *const codomain_names[] = {"auto", "edwards", "montgomery", "two-torsion", NULL};
 const char *const pinning_names[] = {"none", "compact", "spread", NULL};
 
@@ -57,28 +61,32 @@ static void choose_backend(session *s) {
          backend_names[s->backend], needs[s->backend], alternatives(usable));
 }
 
-/* Numbers and ranges between commas, as taskset takes them. */
-static void read_cpu_list(session *s, const char *text) {
-    enum { HIGHEST_CPU = 65535 };
+size_t parse_ranges(const char *name, const char *text, int *values, uint32_t low, uint32_t high) {
     char *copy = strdup(text), *rest = copy;
+    size_t count = 0;
     check(copy ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
     for (char *last; (last = strsep(&rest, ","));) {
-        const char *first = strsep(&last, "-");
-        const uint32_t from = parse_count("--pin", first, 0, HIGHEST_CPU);
-        const uint32_t to = last ? parse_count("--pin", last, from, HIGHEST_CPU) : from;
-        if (s->cpu_count + to - from >= ISOMT_MAX_THREADS)
-            fail(EXIT_USAGE, "--pin takes at most %d CPUs", ISOMT_MAX_THREADS);
-        for (uint32_t cpu = from; cpu <= to; cpu++)
-            s->cpus[s->cpu_count++] = (int)cpu;
+        const uint32_t from = parse_count(name, strsep(&last, "-"), low, high);
+        const uint32_t to = last ? parse_count(name, last, from, high) : from;
+        if (count + to - from >= ISOMT_MAX_THREADS)
+            fail(EXIT_USAGE, "%s takes at most %d %s", name, ISOMT_MAX_THREADS,
+                 low == 0 ? "CPUs" : "numbers");
+        for (uint32_t value = from; value <= to; value++)
+            values[count++] = (int)value;
     }
     free(copy);
+    return count;
 }
 
+/* The scale command reads a list of its own from --threads. */
 static void choose_threads(session *s) {
-    const char *pin = s->args.options[OPTION_PIN], *threads = s->args.options[OPTION_THREADS];
+    enum { HIGHEST_CPU = 65535 };
+    const char *pin = s->args.options[OPTION_PIN];
+    const char *threads =
+        s->args.command->run == command_scale ? NULL : s->args.options[OPTION_THREADS];
     s->pinning = ISOMT_PIN_COMPACT;
     if (pin && isdigit((unsigned char)*pin))
-        read_cpu_list(s, pin);
+        s->cpu_count = parse_ranges("--pin", pin, s->cpus, 0, HIGHEST_CPU);
     else if (pin)
         s->pinning = (isomt_pinning)find_name("pinning", pin, pinning_names);
     s->threads = threads ? parse_count("--threads", threads, 1, ISOMT_MAX_THREADS)
@@ -96,7 +104,8 @@ static void choose_methods(session *s) {
     if (options[OPTION_SIMBA_MERGE])
         s->simba_merge_after =
             parse_count("--simba-merge-after", options[OPTION_SIMBA_MERGE], 1, ISOMT_MAX_EXPONENT);
-    if ((s->simba_batches > 0 || s->simba_merge_after > 0) && s->strategy < ISOMT_STRATEGY_SIMBA)
+    if ((s->simba_batches > 0 || s->simba_merge_after > 0) && s->strategy != ISOMT_STRATEGY_SIMBA &&
+        s->strategy != ISOMT_STRATEGY_SIMBA_OPTIMAL)
         fail(EXIT_USAGE,
              "--simba-batches and --simba-merge-after need --strategy simba or simba-optimal");
     if (options[OPTION_WITH_TORSION] && options[OPTION_WITH_POINTS])
@@ -110,6 +119,12 @@ isomt_context *session_baseline(const session *s) {
     isomt_context *context;
     check(isomt_context_create(&context, s->params), NULL);
     check(isomt_context_set_backend(context, s->backend), "--backend");
+    static bool warned;
+    if (s->tuning && !tuning_apply(s->tuning, s, context) && !warned) {
+        notice("the tuning file has no %s kernels of this width, so theirs are the built-in costs",
+               backend_names[isomt_context_backend(context)]);
+        warned = true;
+    }
     if (s->seed)
         check(isomt_context_set_seed(context, s->seed, s->seed_size), NULL);
     if (s->cpu_count > 0)
@@ -119,18 +134,63 @@ isomt_context *session_baseline(const session *s) {
     return context;
 }
 
+isomt_context *session_context_for(const session *s, unsigned threads) {
+    isomt_context *context = session_baseline(s);
+    check(isomt_context_set_formula(context, s->formula), NULL);
+    check(isomt_context_set_strategy(context, s->strategy), NULL);
+    check(isomt_context_set_simba(context, s->simba_batches, s->simba_merge_after), NULL);
+    check(isomt_context_set_codomain(context, s->codomain), "--codomain two-torsion");
+    check(isomt_key_size(s->params, s->public_kind) > 0 ? ISOMT_OK : ISOMT_ERROR_NOT_ON_SURFACE,
+          "--with-torsion");
+    check(threads == ISOMT_THREADS_AUTO
+              ? isomt_context_fit_threads(context, has_sides(s) ? NULL : s->keyspace, s->side)
+              : isomt_context_set_threads(context, threads),
+          NULL);
+    return context;
+}
+
 isomt_context *session_context(session *s, bool with_team) {
     if (!s->context) {
-        s->context = session_baseline(s);
-        check(isomt_context_set_formula(s->context, s->formula), NULL);
-        check(isomt_context_set_strategy(s->context, s->strategy), NULL);
-        check(isomt_context_set_simba(s->context, s->simba_batches, s->simba_merge_after), NULL);
-        check(isomt_context_set_codomain(s->context, s->codomain), "--codomain two-torsion");
-        check(isomt_key_size(s->params, s->public_kind) > 0 ? ISOMT_OK : ISOMT_ERROR_NOT_ON_SURFACE,
-              "--with-torsion");
-        check(isomt_context_set_threads(s->context, with_team ? s->threads : 1), NULL);
+        s->context = session_context_for(s, with_team ? s->threads : 1);
+        if (s->trace)
+            check(isomt_context_set_observer(s->context, trace_add, s->trace), NULL);
     }
     return s->context;
+}
+
+static isomt_machine machine_of(const session *s) {
+    isomt_context *context;
+    isomt_machine machine;
+    check(isomt_context_create(&context, s->params), NULL);
+    check(isomt_context_machine(context, &machine, NULL, 0), NULL);
+    isomt_context_destroy(context);
+    return machine;
+}
+
+unsigned usable_cpus(const session *s) {
+    const unsigned cpus = machine_of(s).cpus;
+    return cpus < ISOMT_MAX_THREADS ? cpus : ISOMT_MAX_THREADS;
+}
+
+unsigned usable_cores(const session *s) {
+    const isomt_machine machine = machine_of(s);
+    const unsigned cores =
+        machine.quota > 0 && machine.quota < machine.cores ? machine.quota : machine.cores;
+    return cores < ISOMT_MAX_THREADS ? cores : ISOMT_MAX_THREADS;
+}
+
+/* A command that fails writes no trace. */
+static void run_command(session *s) {
+    const char *const *options = s->args.options;
+    if (options[OPTION_SEED])
+        s->seed = parse_hex("--seed", options[OPTION_SEED], &s->seed_size);
+    if (options[OPTION_TUNING])
+        s->tuning = tuning_load(options[OPTION_TUNING]);
+    if (options[OPTION_TRACE])
+        s->trace = trace_create(options[OPTION_TRACE]);
+    choose_set(s); /* last, as a file takes time to verify */
+    s->args.command->run(s);
+    trace_finish(s->trace, s);
 }
 
 int run_program(const program *self, int argc, char **argv) {
@@ -140,19 +200,17 @@ int run_program(const program *self, int argc, char **argv) {
      * are still read without them. */
     setenv("HWLOC_PLUGINS_PATH", "", 0);
 
-    session s = {.self = self};
+    session s = {.self = self, .words = argv};
     if (parse_arguments(&s.args, self, argc, argv)) {
         choose_side(&s);
         choose_backend(&s);
         choose_threads(&s);
         choose_methods(&s);
-        if (s.args.options[OPTION_SEED])
-            s.seed = parse_hex("--seed", s.args.options[OPTION_SEED], &s.seed_size);
-        choose_set(&s); /* last, as a file takes time to verify */
-        s.args.command->run(&s);
+        run_command(&s);
     }
     isomt_context_destroy(s.context);
     isomt_params_destroy(s.loaded);
+    json_decref(s.tuning);
     free(s.seed);
     free_arguments(&s.args);
     streams_end();

@@ -8,6 +8,7 @@
 
 struct session {
     const program *self;
+    char *const *words; /* the command line */
     arguments args;
     /* From the options or their defaults, until a key says otherwise. */
     const isomt_params *params;
@@ -27,6 +28,8 @@ struct session {
     int cpus[ISOMT_MAX_THREADS];
     uint8_t *seed;
     size_t seed_size;
+    struct json_t *tuning; /* --tuning's file, or NULL */
+    struct trace *trace;   /* or NULL */
     isomt_context *context;
 };
 
@@ -46,6 +49,17 @@ int run_program(const program *self, int argc, char **argv);
 
 /* The session's context, made at the first call. Only `with_team` looks for cores. */
 isomt_context *session_context(session *s, bool with_team);
+
+/* A new context with the session's options on so many threads, which is not traced. */
+isomt_context *session_context_for(const session *s, unsigned threads);
+
+/* Those in the affinity mask; and the physical cores among them, within the CPU quota. */
+unsigned usable_cpus(const session *s);
+unsigned usable_cores(const session *s);
+
+/* Numbers and ranges between commas, as taskset takes them. Returns how many, up to
+ * ISOMT_MAX_THREADS. */
+size_t parse_ranges(const char *name, const char *text, int *values, uint32_t low, uint32_t high);
 
 /* A new context with the fastest one-thread options for the same back end. */
 isomt_context *session_baseline(const session *s);

@@ -71,8 +71,7 @@ static ct_mask is_zero(const field *F, const fe *a) {
     return limbs_is_zero(a, F->words) | ct_is_zero(from_p);
 }
 
-/* The widths that have kernels: 5, 6, 8, then multiples of STRIP. */
-static size_t limbs_for(size_t bits) {
+size_t lane_limbs_for(size_t bits) {
     const size_t n = (bits + SPARE_BITS + RADIX_BITS - 1) / RADIX_BITS;
     return n == 6 ? 6 : n == 7 || n == 8 ? 8 : (n + STRIP - 1) / STRIP * STRIP;
 }
@@ -86,7 +85,7 @@ static size_t dot_limit_for(size_t bits, size_t n) {
 
 static void init_single(field *F, const limb *p, size_t p_limbs) {
     field_init_common(F, p, p_limbs, scalar_limbs_for(p, p_limbs));
-    F->words = limbs_for(F->mod.bits);
+    F->words = lane_limbs_for(F->mod.bits);
     lanes_serve_single_values(F);
     F->load = load, F->store = store, F->is_zero = is_zero;
     F->xmul = xmul_in_lanes, F->ladder = ladder_in_lanes, F->multiples = multiples_in_lanes;

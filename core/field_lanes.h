@@ -30,6 +30,9 @@ lane_kernels lane_kernels_ifma, lane_kernels_plain;
 /* Builds the tables for any odd prime of up to 4096 bits. L->single is the one to use. */
 void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels);
 
+/* The widths that have kernels: 5, 6, 8, then multiples of STRIP. */
+size_t lane_limbs_for(size_t bits);
+
 /* Whether a width has a split table. Shorter products wait on the reduction and gain nothing, and
  * longer ones would not fit the registers. */
 static inline bool lane_limbs_split(size_t n) {

@@ -7,6 +7,13 @@ size_t order_scratch_words(const field *F) {
     return (2 * MAX_DEPTH + 16) * arena_round(F->words) + curve_scratch_words(F);
 }
 
+uint32_t unchained_steps(const parameter_set *params) {
+    size_t steps = params->two_power;
+    for (size_t i = 0; i < params->large_factor_count; i++)
+        steps += 2 * limbs_bit_length_var(params->large_factors + i * params->limbs, params->limbs);
+    return (uint32_t)steps;
+}
+
 void order_factor(const group_order *order, limb *factor, size_t index) {
     const parameter_set *params = order->params;
     memset(factor, 0, MAX_LIMBS * sizeof *factor);

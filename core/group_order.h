@@ -17,6 +17,9 @@ static inline size_t odd_factor_count(const parameter_set *params) {
     return params->factor_count + params->large_factor_count;
 }
 
+/* The doublings and additions that it takes to clear the power of 2 and the large factors. */
+uint32_t unchained_steps(const parameter_set *params);
+
 /* Limbs of scratch that suffice for a search down a tree of these factors. */
 size_t order_scratch_words(const field *F);
 

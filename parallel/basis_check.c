@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "curve.h"
+#include "graph_run.h"
 
 enum { MAX_NODES = 2 * MAX_SIDE_PRIMES };
 
@@ -36,26 +37,29 @@ static uint32_t times_removed(const basis_check *c, uint32_t node, uint32_t prim
     return node == 0 ? c->side->factors[prime].exponent - 1 : 1;
 }
 
-/* Costs are in curve steps. */
-static void add_node(basis_check *c, task_graph *graph, tree_node node) {
+static void add_node(basis_check *c, task_graph *graph, const cost_model *model, tree_node node) {
     const uint32_t index = c->node_count++;
     const span kept = node.kept;
-    uint32_t steps = 0;
+    double chains = 0;
     c->nodes[index] = node;
     for (uint32_t i = node.removed.from; i < node.removed.to; i++)
-        steps += times_removed(c, index, i) * c->primes[i].length;
+        chains += times_removed(c, index, i) * cost_xmul(model, &c->primes[i], 1);
     for (uint32_t i = 0; i < 2; i++) {
-        graph_add(graph, (float)steps);
+        graph_add(graph, (float)(chains + model->kernels.task));
         graph_after(graph, index > 0 ? 3 * node.parent + i : NO_TASK);
     }
-    graph_add(graph, span_size(kept) > 1 ? 0 : 4 * (float)c->multiples[kept.from].multiples.length);
+    /* A leaf multiplies both points by its prime, lists their multiples and compares those. */
+    const double leaf = 2 * cost_xmul(model, &c->primes[kept.from], 1) +
+                        4 * cost_program(model, &c->multiples[kept.from].multiples) +
+                        model->kernels.gcd;
+    graph_add(graph, (float)((span_size(kept) > 1 ? 0 : leaf) + model->kernels.task));
     graph_after(graph, 3 * index);
     graph_after(graph, 3 * index + 1);
     if (span_size(kept) > 1) {
         const uint32_t middle = (kept.from + kept.to + 1) / 2;
         const span low = {kept.from, middle}, high = {middle, kept.to};
-        add_node(c, graph, (tree_node){index, low, high});
-        add_node(c, graph, (tree_node){index, high, low});
+        add_node(c, graph, model, (tree_node){index, low, high});
+        add_node(c, graph, model, (tree_node){index, high, low});
     }
 }
 
@@ -85,7 +89,13 @@ basis_check *basis_check_create(engine *e, const bsidh_side *side) {
     task_graph graph = {0};
     for (size_t i = 0; i < all.to; i++)
         graph.failed |= !plan_prime(c, i);
-    add_node(c, &graph, (tree_node){0, all, all});
+    cost_model *model = malloc(sizeof *model);
+    graph.failed |= !model;
+    if (!graph.failed) {
+        cost_model_init(model, e->costs);
+        add_node(c, &graph, model, (tree_node){0, all, all});
+    }
+    free(model);
     const bool planned = schedule_init(&c->order, &graph);
     graph_free(&graph);
     if (planned)
@@ -138,7 +148,15 @@ static void run_task(void *job, uint32_t task, unsigned worker) {
             torsion_multiply(F, P, c->E, &c->primes[i], scratch);
 }
 
-static void direct(team *workers, void *operation) {
+static task_label label_task(const void *job, uint32_t task) {
+    const basis_check *c = job;
+    const tree_node *node = &c->nodes[task / 3];
+    const span primes = task % 3 == 2 ? node->kept : node->removed;
+    return (task_label){task % 3 == 2 ? "kps" : "xmul", "validation", c->primes[primes.from].value,
+                        c->primes[primes.to - 1].value, -1};
+}
+
+static void direct(void *operation) {
     basis_check *c = operation;
     const point *triple[3];
     for (size_t i = 0; i < 3; i++) {
@@ -149,7 +167,7 @@ static void direct(team *workers, void *operation) {
     c->done = true;
     if (c->verdict != BASIS_VALID)
         return;
-    c->done = team_execute(workers, &c->order, run_task, c);
+    c->done = engine_execute(c->e, &(graph_job){&c->order, run_task, label_task, c, NULL});
     for (size_t i = 0; i < c->side->factor_count; i++)
         c->verdict = c->verdicts[i] > c->verdict ? c->verdicts[i] : c->verdict;
 }

@@ -4,6 +4,7 @@
 
 #include "basis_check.h"
 #include "curve.h"
+#include "thread_choice.h"
 #include "walk_run.h"
 
 enum { BASIS_POINTS = 3, LARGE_DEGREE = 1000 };
@@ -115,7 +116,7 @@ typedef struct operation {
     bool as_j, done;
 } operation;
 
-static void direct(team *workers, void *argument) {
+static void direct(void *argument) {
     operation *op = argument;
     walk *w = &op->w;
     const field *F = w->F;
@@ -132,7 +133,8 @@ static void direct(team *workers, void *argument) {
     for (uint32_t step = 0; step < w->plan->step_count; step++)
         w->choices[step] = (step_choice){.real = CT_TRUE};
 
-    op->done = walk_run(w, workers);
+    op->done = walk_run(w);
+    w->e->serial_cost += (op->images ? BASIS_POINTS : 1) * w->e->costs.gcd;
     for (uint32_t i = 0; op->done && op->images && i < BASIS_POINTS; i++)
         point_store(F, op->images->x[i], walk_point(w, FIRST_PASSENGER_SLOT + i), scratch);
     if (op->done && op->curve_value)
@@ -161,6 +163,13 @@ engine_status bsidh_reach_curve(bsidh *protocol, limb *result, bool as_j, unsign
                                 const limb *scalar, const plain_basis *basis) {
     operation op = {.kernel_basis = basis, .curve_value = result, .as_j = as_j};
     return run(protocol, &op, side, scalar);
+}
+
+unsigned bsidh_workers_that_help(bsidh *protocol, unsigned side) {
+    const walk_plan *plan = plan_for(protocol, side, true);
+    return plan ? workers_that_help(protocol->e, &plan->order,
+                                    BASIS_POINTS * protocol->e->costs.gcd, 1)
+                : 0;
 }
 
 engine_status bsidh_lane_use(bsidh *protocol, lane_use use[PHASES], unsigned side) {

@@ -37,6 +37,9 @@ engine_status bsidh_push_basis(bsidh *protocol, plain_basis *image, unsigned sid
 engine_status bsidh_reach_curve(bsidh *protocol, limb *result, bool as_j, unsigned side,
                                 const limb *scalar, const plain_basis *basis);
 
+/* Judged by the walk that makes a side's public key. 0 if memory runs out. */
+unsigned bsidh_workers_that_help(bsidh *protocol, unsigned side);
+
 /* Of the walk that pushes a basis. */
 engine_status bsidh_lane_use(bsidh *protocol, lane_use use[PHASES], unsigned side);
 

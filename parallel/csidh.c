@@ -1,10 +1,13 @@
 /* What a set's operations share, and those on public curves. */
 #include "csidh.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "curve.h"
 #include "full_order.h"
+#include "graph_run.h"
+#include "thread_choice.h"
 
 csidh *csidh_create(engine *e, const parameter_set *params) {
     const size_t n = params->factor_count;
@@ -58,6 +61,7 @@ csidh *csidh_single(csidh *group, unsigned worker) {
     if (!group->singles || group->singles[worker])
         return group->singles ? group->singles[worker] : NULL;
     options.workers = 1;
+    options.tuned = &group->e->costs;
     engine *e = engine_create(params->p, params->limbs, 1, options);
     group->singles[worker] = e ? csidh_create(e, params) : NULL;
     if (!group->singles[worker])
@@ -69,11 +73,23 @@ static bool take_scratch(csidh *group, arena *scratch) {
     return engine_scratch(group->e, scratch, order_scratch_words(group->e->F));
 }
 
+/* Half the bits of p + 1 go down a tree of half its factors. */
+static double validation_cost(const csidh *group) {
+    const parameter_set *params = group->order.params;
+    const kernel_costs *k = &group->e->costs;
+    const double per_bit =
+        k->lanes > 1 ? k->wave[0] : 1.45 * (4 * k->mul + 2 * k->sqr + 4 * k->add);
+    return (double)params->bits * per_bit * (1 + log2((double)params->factor_count) / 2.5) +
+           4 * k->gcd;
+}
+
 engine_status csidh_validate_var(csidh *group, curve_verdict *verdict, const limb *A) {
     arena scratch;
     if (!take_scratch(group, &scratch))
         return ENGINE_NO_MEMORY;
     *verdict = validate_curve_var(&group->order, A, scratch);
+    group->e->serial_cost += validation_cost(group);
+    engine_show_serial(group->e);
     return ENGINE_OK;
 }
 
@@ -136,20 +152,31 @@ engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_key
     return ENGINE_OK;
 }
 
+unsigned csidh_workers_that_help(csidh *group, const csidh_keyspace *keyspace) {
+    rounds state;
+    bool stepping[MAX_DEGREES];
+    uint32_t most = 0;
+    const csidh_request request = {.keyspace = keyspace};
+    csidh_planner *planner = csidh_planner_for(group, csidh_begin_rounds(&state, group, &request));
+    for (uint32_t i = 0; i < state.count; i++)
+        most = state.batches[i].bound > most ? state.batches[i].bound : most;
+    if (!rounds_next(&state, stepping, false))
+        return 1;
+    const walk_plan *plan = planner ? csidh_plan_round(planner, stepping) : NULL;
+    return plan ? workers_that_help(group->e, &plan->order, csidh_round_start_cost(planner), most)
+                : 0;
+}
+
 engine_status csidh_search_bounds(csidh *group, key_layout *best, bound_goal goal) {
     const parameter_set *params = group->order.params;
     goal.setting = malloc(sizeof *goal.setting);
     if (!goal.setting)
         return ENGINE_NO_MEMORY;
-    size_t other_bits = params->two_power; /* a ladder takes two steps for each */
-    for (size_t i = 0; i < params->large_factor_count; i++)
-        other_bits +=
-            2 * limbs_bit_length_var(params->large_factors + i * params->limbs, params->limbs);
     round_setting(goal.setting, group->e, (round_kind){.style = goal.style});
     goal.degrees = group->factors;
     goal.degree_count = (uint32_t)params->degrees;
     goal.per_round =
-        price_round(goal.setting, group->factors, params->factor_count, (uint32_t)other_bits);
+        price_round(goal.setting, group->factors, params->factor_count, unchained_steps(params));
     const bool searched = search_bounds(best, &goal);
     free(goal.setting);
     return searched ? ENGINE_OK : ENGINE_NO_MEMORY;

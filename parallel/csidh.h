@@ -75,6 +75,9 @@ engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *r
 /* Adds up the rounds of an action in which no kernel fails. */
 engine_status csidh_lane_use(csidh *group, lane_use use[PHASES], const csidh_keyspace *keyspace);
 
+/* Judged by an action's first round. 0 if memory runs out. */
+unsigned csidh_workers_that_help(csidh *group, const csidh_keyspace *keyspace);
+
 /* Searches with the engine's costs; this fills in the goal's set and its rounds. */
 engine_status csidh_search_bounds(csidh *group, key_layout *best, bound_goal goal);
 

@@ -99,6 +99,7 @@ static void start_round(action *a, walk *w) {
     elligator(F, walk_point(w, ROOT_SLOT + twist), walk_point(w, ROOT_SLOT + 1 - twist), E,
               a->secret.u, scratch);
     const group_order *order = &a->group->order;
+    w->e->serial_cost += csidh_round_start_cost(a->planner);
     for (uint32_t side = 0; side < round_points(a->kind); side++)
         order_clear_from(order, walk_point(w, ROOT_SLOT + side), E, order->params->factor_count,
                          scratch);
@@ -126,7 +127,7 @@ static void end_round(action *a, const walk *w) {
         a->request->observe(a->request->observer, w->plan, w->found);
 }
 
-static engine_status run_round(action *a, team *workers, const bool *stepping) {
+static engine_status run_round(action *a, const bool *stepping) {
     const walk_plan *plan = csidh_plan_round(a->planner, stepping);
     walk w;
     if (!plan || !walk_prepare(&w, a->group->e, plan))
@@ -135,18 +136,18 @@ static engine_status run_round(action *a, team *workers, const bool *stepping) {
     if (drawn != RANDOM_OK)
         return status_of_random(drawn);
     start_round(a, &w);
-    if (!walk_run(&w, workers))
+    if (!walk_run(&w))
         return ENGINE_NO_MEMORY;
     end_round(a, &w);
     return ENGINE_OK;
 }
 
-static engine_status run_rounds(action *a, team *workers) {
+static engine_status run_rounds(action *a) {
     bool stepping[MAX_DEGREES];
     /* Given points serve one round, so that steps in every batch. */
     a->full_order = a->request->u != NULL;
     for (int fruitless = 0; rounds_next(&a->state, stepping, a->full_order);) {
-        const engine_status status = run_round(a, workers, stepping);
+        const engine_status status = run_round(a, stepping);
         if (status != ENGINE_OK)
             return status;
         fruitless = a->fruitful ? 0 : fruitless + 1;
@@ -177,17 +178,18 @@ static engine_status store_curve(action *a) {
     arena scratch;
     if (!engine_scratch(a->group->e, &scratch, curve_scratch_words(F)))
         return ENGINE_NO_MEMORY;
+    a->group->e->serial_cost += a->group->e->costs.gcd;
     curve_store(F, a->result, a->secret.E, scratch);
     if (carries_root(a) && a->request->final_root)
         two_torsion_store(F, a->request->final_root, a->secret.T, scratch);
     return ENGINE_OK;
 }
 
-static void direct_action(team *workers, void *operation) {
+static void direct_action(void *operation) {
     action *a = operation;
     a->status = load_curve(a);
     if (a->status == ENGINE_OK)
-        a->status = run_rounds(a, workers);
+        a->status = run_rounds(a);
     if (a->status == ENGINE_OK)
         a->status = store_curve(a);
 }

@@ -3,27 +3,48 @@
 #include <stdlib.h>
 
 #include "csidh.h"
+#include "graph_run.h"
 
 typedef struct action_list {
     csidh *group;
     limb *results;
     const csidh_request *requests;
     schedule order;
+    double *costs;           /* by action, modelled; NULL if nobody watches */
     engine_status *statuses; /* by worker: its first failure */
 } action_list;
 
-static void run_action(void *job, uint32_t task, unsigned worker) {
-    action_list *list = job;
-    if (list->statuses[worker] == ENGINE_OK)
-        list->statuses[worker] =
-            csidh_act(list->group->singles[worker], list->results + (size_t)task * MAX_LIMBS,
-                      &list->requests[task]);
+static bool add_cost(void *cost, const graph_view *view) {
+    *(double *)cost += view->serial_cost + view->modelled_time;
+    return true;
 }
 
-static void direct(team *workers, void *operation) {
+static void run_action(void *job, uint32_t task, unsigned worker) {
+    action_list *list = job;
+    csidh *single = list->group->singles[worker];
+    const graph_watcher watcher = {add_cost, list->costs ? &list->costs[task] : NULL};
+    single->e->watcher = list->costs ? &watcher : NULL;
+    if (list->statuses[worker] == ENGINE_OK)
+        list->statuses[worker] =
+            csidh_act(single, list->results + (size_t)task * MAX_LIMBS, &list->requests[task]);
+    single->e->watcher = NULL;
+}
+
+static task_label label_action(const void *job, uint32_t task) {
+    const action_list *list = job;
+    const parameter_set *params = list->group->order.params;
+    return (task_label){"action", "xmul, kps, xisog and xeval", params->factors[0],
+                        params->factors[params->degrees - 1], list->costs[task]};
+}
+
+static void direct(void *operation) {
     action_list *list = operation;
-    if (!team_execute(workers, &list->order, run_action, list))
+    engine *e = list->group->e;
+    list->costs = e->watcher ? calloc(list->order.count, sizeof *list->costs) : NULL;
+    if ((e->watcher && !list->costs) ||
+        !engine_execute(e, &(graph_job){&list->order, run_action, label_action, list, NULL}))
         list->statuses[0] = ENGINE_NO_MEMORY;
+    free(list->costs);
 }
 
 engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *requests,

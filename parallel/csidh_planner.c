@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "group_order.h"
+
 enum { CACHE_PLANS = 256, CACHE_BYTES = 4 << 20 };
 
 typedef struct cached_plan {
@@ -10,6 +12,7 @@ typedef struct cached_plan {
 } cached_plan;
 
 struct csidh_planner {
+    engine *e;
     round_kind kind;
     walk_setting setting;
     strategy_kind strategy;
@@ -65,13 +68,14 @@ static void list_batches(csidh_planner *planner) {
     }
 }
 
-csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
+csidh_planner *csidh_planner_create(engine *e, const parameter_set *params,
                                     const multiplier *factors, round_kind kind) {
     csidh_planner *planner = calloc(1, sizeof *planner);
     if (!planner)
         return NULL;
     const size_t hidden = kind.batch_sizes ? params->degrees : 1;
     round_setting(&planner->setting, e, kind);
+    planner->e = e;
     planner->kind = kind;
     planner->strategy = e->options.strategy;
     planner->params = params;
@@ -96,6 +100,13 @@ bool csidh_planner_serves(const csidh_planner *planner, round_kind kind) {
     const round_kind *own = &planner->kind;
     return own->style == kind.style && own->public_exponents == kind.public_exponents &&
            own->batch_sizes == kind.batch_sizes && own->split.parts == kind.split.parts;
+}
+
+double csidh_round_start_cost(const csidh_planner *planner) {
+    enum { ELLIGATOR_STEPS = 2 };
+    const cost_model *model = &planner->setting.model;
+    const uint32_t steps = round_points(planner->kind) * unchained_steps(planner->params);
+    return model->kernels.gcd + cost_ladder_half(model, ELLIGATOR_STEPS + steps);
 }
 
 key_batch csidh_batch_of(const csidh_planner *planner, const degree_plan *step) {
@@ -176,6 +187,7 @@ const walk_plan *csidh_plan_round(csidh_planner *planner, const bool *stepping) 
         wanted.plan = make_plan(planner, stepping);
         if (!wanted.plan)
             return NULL;
+        planner->e->serial_cost += planner->e->costs.planning * wanted.plan->order.count;
         planner->cached_bytes += wanted.plan->memory_size;
         while (planner->cached == CACHE_PLANS ||
                (planner->cached > 0 && planner->cached_bytes > CACHE_BYTES))

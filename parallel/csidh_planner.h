@@ -29,7 +29,7 @@ void round_setting(walk_setting *setting, const engine *e, round_kind kind);
 typedef struct csidh_planner csidh_planner;
 
 /* `factors` are the set's, and outlive the planner. NULL if memory runs out. */
-csidh_planner *csidh_planner_create(const engine *e, const parameter_set *params,
+csidh_planner *csidh_planner_create(engine *e, const parameter_set *params,
                                     const multiplier *factors, round_kind kind);
 void csidh_planner_destroy(csidh_planner *planner);
 
@@ -38,6 +38,9 @@ bool csidh_planner_serves(const csidh_planner *planner, round_kind kind);
 /* The plan that takes one step for each batch that is flagged; there must be one. It is valid until
  * the next call. NULL if memory runs out. */
 const walk_plan *csidh_plan_round(csidh_planner *planner, const bool *stepping);
+
+/* Modelled: of drawing a round's points and clearing the factors that have no chains. */
+double csidh_round_start_cost(const csidh_planner *planner);
 
 /* The batch of a step of one of its plans. */
 key_batch csidh_batch_of(const csidh_planner *planner, const degree_plan *step);

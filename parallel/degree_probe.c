@@ -49,7 +49,7 @@ single_step *degree_probe_plan(const engine *e, walk_phase phase, uint32_t degre
 }
 
 /* The whole walk runs once, so that the phase has its inputs. */
-static void direct(team *workers, void *operation) {
+static void direct(void *operation) {
     probe *p = operation;
     walk *w = &p->w;
     field_tally *tally = p->e->options.tally, before = tally ? *tally : (field_tally){0};
@@ -58,15 +58,16 @@ static void direct(team *workers, void *operation) {
     for (uint32_t slot = 0; slot < p->whole->slot_count; slot++)
         point_load(w->F, walk_point(w, slot), value);
     w->choices[0] = (step_choice){.real = CT_TRUE};
-    p->done = walk_run(w, workers);
-    w->found[0] = true;
+    walk_run_alone(w);
+    p->done = w->found[0] = true;
+    p->e->serial_cost = 0;
     if (tally)
         *tally = before;
 
     w->plan = p->part;
     const int64_t start = now_ns();
     for (size_t i = 0; p->done && i < p->repeats; i++)
-        p->done = walk_run(w, workers);
+        p->done = walk_run(w);
     *p->ms = (double)(now_ns() - start) / 1e6;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cpu.h"
 #include "field_scalar.h"
+#include "graph_run.h"
 
 bool backend_runs_here(backend which) {
     return which == BACKEND_ADX ? cpu_has_adx() : which != BACKEND_IFMA || cpu_has_ifma();
@@ -22,24 +23,31 @@ static lane_kernels *lane_kernels_of(backend which) {
     return lane_kernels_plain;
 }
 
+kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, unsigned degree) {
+    const size_t bits = limbs_bit_length_var(p, p_limbs), limbs = scalar_limbs_for(p, p_limbs);
+    kernel_costs costs =
+        which == BACKEND_PORTABLE ? costs_of_portable(limbs)
+        : which == BACKEND_ADX
+            ? costs_of_adx(limbs)
+            : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(lane_limbs_for(bits)));
+    costs.gcd = cost_of_gcd(bits);
+    return degree == 2 ? costs_of_quadratic(costs) : costs;
+}
+
 static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degree) {
     const backend which = e->options.arithmetic;
     e->F = &e->scalar;
     if (which == BACKEND_PORTABLE) {
         field_init_portable(&e->scalar, p, p_limbs);
-        e->costs = costs_of_portable(e->F->words);
     } else if (which == BACKEND_ADX) {
         field_init_adx(&e->scalar, p, p_limbs);
-        e->costs = costs_of_adx(e->F->words);
     } else {
         field_init_lanes(&e->lanes, p, p_limbs, lane_kernels_of(which));
         e->F = &e->lanes.single;
-        e->costs = costs_of_ifma(e->F->words, e->F->narrow != e->F->wide);
     }
-    if (degree == 2) {
+    if (degree == 2)
         e->F = field_init_quadratic(&e->quadratic, e->F);
-        e->costs = costs_of_quadratic(e->costs);
-    }
+    e->costs = e->options.tuned ? *e->options.tuned : engine_usual_costs(which, p, p_limbs, degree);
     if (e->options.tally) {
         field_init_counting(&e->counting, e->F, e->options.tally);
         e->F = &e->counting.table;
@@ -55,7 +63,7 @@ engine *engine_create(const limb *p, size_t p_limbs, unsigned degree, engine_opt
     memset(e, 0, sizeof *e);
     e->options = options;
     choose_field(e, p, p_limbs, degree);
-    e->workers = team_create(e->options.workers);
+    e->workers = team_create(options.rehearsal ? 1 : e->options.workers);
     if (e->workers)
         return e;
     free(e);
@@ -103,7 +111,9 @@ bool engine_scratch(engine *e, arena *scratch, size_t words) {
 }
 
 void engine_run(engine *e, team_director *direct, void *operation) {
+    e->serial_cost += e->options.workers > 1 ? e->costs.region : 0;
     team_run(e->workers, e->machine, e->cpus, direct, operation);
+    engine_show_serial(e);
     wipe(e);
 }
 

@@ -32,7 +32,9 @@ typedef struct engine_options {
     field_tally *tally; /* if set, one worker counts into it and plans for the fewest products */
     codomain_method codomain;
     bool use_simba;
-    simba split; /* a 0 in it is the key space's own figure */
+    simba split;               /* a 0 in it is the key space's own figure */
+    const kernel_costs *tuned; /* if set, they replace the built-in ones; read when it is made */
+    bool rehearsal;            /* plans are for all the workers, but the caller runs them alone */
 } engine_options;
 
 typedef struct engine {
@@ -49,6 +51,8 @@ typedef struct engine {
     /* Set by the owner before an operation, as for team_run. */
     const topology *machine;
     const int *cpus;
+    const struct graph_watcher *watcher; /* or NULL */
+    double serial_cost;                  /* modelled, of the work since the latest graph */
 
     limb *memory;
     size_t memory_words, used_words;
@@ -74,6 +78,9 @@ bool engine_scratch(engine *e, arena *scratch, size_t words);
 
 /* Runs an operation on the team, then wipes the working memory. */
 void engine_run(engine *e, team_director *direct, void *operation);
+
+/* The built-in costs of a back end. */
+kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, unsigned degree);
 
 /* Sets up all that walks need but what is particular to them: `points`, `clear` and so on. */
 void engine_walk_setting(const engine *e, walk_setting *setting);

@@ -35,7 +35,7 @@ static kernel_verdict check_kernel(const walk *w) {
     return point_is_infinity(F, P) ? KERNEL_VALID : KERNEL_OF_OTHER_ORDER;
 }
 
-static void direct(team *workers, void *argument) {
+static void direct(void *argument) {
     operation *op = argument;
     isogeny_request *request = op->request;
     walk *w = &op->w;
@@ -49,7 +49,7 @@ static void direct(team *workers, void *argument) {
     w->choices[0] = (step_choice){.real = CT_TRUE};
 
     op->verdict = check_kernel(w);
-    op->done = op->verdict != KERNEL_VALID || walk_run(w, workers);
+    op->done = op->verdict != KERNEL_VALID || walk_run(w);
     if (op->verdict != KERNEL_VALID || !op->done)
         return;
     curve_store(w->F, request->A, walk_curve(w, 1), walk_scratch(w, 0));

@@ -2,6 +2,7 @@
 
 #include "curve.h"
 #include "list.h"
+#include "per_curve.h"
 #include "step_order.h"
 
 enum {
@@ -33,6 +34,7 @@ typedef struct builder {
     uint32_t curve_task; /* that makes the latest curve */
     span *step_tasks;    /* by step, the tasks that write or read its table */
     span kps_tasks;      /* of the current step */
+    span barrier;        /* per curve: the tasks that the next chains wait for */
 } builder;
 
 static uint32_t add_task(builder *b, walk_task task) {
@@ -48,6 +50,10 @@ static uint32_t add_task(builder *b, walk_task task) {
 static void after_all(builder *b, span tasks) {
     for (uint32_t task = tasks.from; task < tasks.to; task++)
         graph_after(&b->graph, task);
+}
+
+static bool per_curve(const builder *b) {
+    return b->spec->strategy == STRATEGY_PER_CURVE;
 }
 
 /* A chain over `factors` that starts as `task` says, after the given writers. Returns its end. */
@@ -68,6 +74,7 @@ static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32
             graph_after(&b->graph, writers[0]);
             graph_after(&b->graph, writers[1]);
             graph_after(&b->graph, b->curve_task);
+            after_all(b, b->barrier);
         }
         task.chain.source = task.chain.target;
         task.kind = task.kind == TASK_XMUL_CHOSEN ? TASK_XMUL : task.kind;
@@ -75,20 +82,19 @@ static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32
     return latest;
 }
 
-/* The node for `steps`: the parent, on its curve, times `factors`. */
-static node add_child(builder *b, const node *parent, span steps, span factors, bool stored) {
+/* Makes `child` the parent, on the given step's curve, times `factors`. */
+static void add_multiple(builder *b, node *child, const node parent, uint32_t step, span factors,
+                         bool stored) {
     const walk_setting *setting = b->setting;
-    node child = {b->plan->slot_count, span_size(steps) > 1 ? setting->points : 1, .steps = steps};
-    b->plan->slot_count += child.points;
     walk_task task = {
-        .kind = child.points < parent->points ? TASK_XMUL_CHOSEN : TASK_XMUL,
-        .step = parent->steps.from,
-        .chain = {parent->slot, child.slot, child.points, steps.from},
+        .kind = child->points < parent.points ? TASK_XMUL_CHOSEN : TASK_XMUL,
+        .step = step,
+        .chain = {parent.slot, child->slot, child->points, child->steps.from},
     };
     if (stored && setting->clear == CLEAR_NOTHING)
         factors.to = factors.from;
     /* In lanes both points cost as much as one. */
-    if (stored && setting->clear == CLEAR_OPPOSITE && child.points == 2 &&
+    if (stored && setting->clear == CLEAR_OPPOSITE && child->points == 2 &&
         setting->model.kernels.lanes == 1)
         task.kind = TASK_XMUL_OPPOSITE;
 
@@ -96,17 +102,27 @@ static node add_child(builder *b, const node *parent, span steps, span factors, 
     /* The root has the team to itself, and in lanes one point may still be quicker than two. */
     const double *wave = setting->model.kernels.wave;
     const bool apart = points_go_apart(setting) ||
-                       (setting->workers > 1 && parent->slot == ROOT_SLOT && wave[0] < wave[1]);
-    if (task.kind == TASK_XMUL && apart && child.points == 2) {
+                       (setting->workers > 1 && parent.slot == ROOT_SLOT && wave[0] < wave[1]);
+    if (task.kind == TASK_XMUL && apart && child->points == 2) {
         task.chain.points = 1;
         for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
-            const uint32_t writers[] = {parent->writer[side], NO_TASK};
-            child.writer[side] = add_chain(b, task, factors, writers, interruptible);
+            const uint32_t writers[] = {parent.writer[side], NO_TASK};
+            child->writer[side] = add_chain(b, task, factors, writers, interruptible);
         }
     } else {
-        child.writer[0] = child.writer[1] =
-            add_chain(b, task, factors, parent->writer, interruptible);
+        child->writer[0] = child->writer[1] =
+            add_chain(b, task, factors, parent.writer, interruptible);
     }
+}
+
+/* The node for `steps`: the parent, on its curve, times `factors`. Per curve, a stored node loses
+ * those one at a time instead. */
+static node add_child(builder *b, const node *parent, span steps, span factors, bool stored) {
+    node child = {b->plan->slot_count, span_size(steps) > 1 ? b->setting->points : 1,
+                  .steps = steps};
+    b->plan->slot_count += child.points;
+    factors.to = stored && per_curve(b) ? factors.from : factors.to;
+    add_multiple(b, &child, *parent, parent->steps.from, factors, stored);
     return child;
 }
 
@@ -177,6 +193,7 @@ static void add_kps(builder *b, uint32_t step, const node *leaf) {
         add_task(b, (walk_task){TASK_KPS, step, .part = {i, degree->piece_count}});
         graph_after(&b->graph, leaf->writer[0]);
         graph_after(&b->graph, b->curve_task);
+        after_all(b, b->barrier);
         if (step < b->plan->table_count || b->graph.failed)
             continue;
         /* Its table is free once the step that had it is over; its curve is long known. */
@@ -255,6 +272,12 @@ static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how)
             n->writer[side] = last;
 }
 
+/* Lanes want several points in a pass, and each spare worker a task. */
+static uint32_t nodes_pushed_together(const walk_setting *setting, uint32_t nodes) {
+    const uint32_t in_a_pass = setting->model.kernels.lanes / 2 / setting->points;
+    return in_a_pass * ceil_div(nodes + !nodes, in_a_pass * (setting->workers - 1));
+}
+
 static void add_pushes(builder *b, uint32_t step) {
     const degree_plan *degree = b->plan->steps[step];
     const uint32_t count = b->stored_count;
@@ -265,7 +288,9 @@ static void add_pushes(builder *b, uint32_t step) {
         add_push(b, step, (span){0, count}, both, degree->urgent);
     } else if (!points_go_apart(b->setting)) {
         add_push(b, step, (span){patient, count}, both, degree->urgent);
-        add_push(b, step, (span){0, patient}, both, degree->patient);
+        const uint32_t group = nodes_pushed_together(b->setting, patient);
+        for (uint32_t end = patient; end > 0; end -= end < group ? end : group)
+            add_push(b, step, (span){end < group ? 0 : end - group, end}, both, degree->patient);
     } else {
         for (uint32_t i = count; i-- > 0;)
             for (uint32_t side = 0; side < 2; side++)
@@ -297,18 +322,26 @@ static void add_walk(builder *b, const uint32_t *middles) {
         }
         b->step_tasks[step].from = b->graph.task_count;
         add_kps(b, step, &current);
+        if (per_curve(b) && b->setting->clear != CLEAR_NOTHING) {
+            b->barrier = (span){current.writer[0], current.writer[0] + 1};
+            for (node *s = b->stored + b->setting->passengers; s < b->stored + b->stored_count; s++)
+                add_multiple(b, s, *s, step, (span){step, step + 1}, true);
+        }
         if (!recovers_codomain(b->plan->steps[step]))
             add_codomain(b, step);
         add_pushes(b, step);
         if (recovers_codomain(b->plan->steps[step]))
             add_recovery(b, step);
         b->step_tasks[step].to = b->graph.task_count;
+        if (per_curve(b))
+            b->barrier = b->step_tasks[step];
     }
 }
 
 static walk_plan *plan_without_tasks(const walk_spec *spec) {
     const uint32_t n = spec->step_count, factors = n + spec->cofactor_count;
-    const size_t size = sizeof(walk_plan) + (n + factors) * sizeof(void *) + n * sizeof(uint32_t);
+    const size_t size =
+        sizeof(walk_plan) + (n + factors) * sizeof(void *) + 2 * sizeof(uint32_t) * n;
     walk_plan *plan = malloc(size);
     if (!plan)
         return NULL;
@@ -323,13 +356,25 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     };
     plan->factors = (const multiplier **)(plan->steps + n);
     plan->leaf_slots = (uint32_t *)(plan->factors + factors);
+    plan->middles = plan->leaf_slots + n;
     for (uint32_t i = n; i < factors; i++)
         plan->factors[i] = spec->cofactor[i - n];
     return plan;
 }
 
+static bool find_tree(uint32_t *middles, const walk_spec *spec, const step_cost *costs) {
+    const walk_setting *s = spec->setting;
+    const uint32_t n = spec->step_count;
+    if (spec->middles)
+        return memcpy(middles, spec->middles, (n - 1) * sizeof *middles) != NULL;
+    if (spec->strategy == STRATEGY_PER_CURVE)
+        return per_curve_find(middles,
+                              &(per_curve_walk){costs, n, s->workers, s->points, s->passengers});
+    return strategy_find(middles, spec->strategy, costs, n, s->workers);
+}
+
 /* Finds the tree, and gives the plan its steps in their order. */
-static bool choose_strategy(walk_plan *plan, uint32_t *middles, const walk_spec *spec) {
+static bool choose_strategy(walk_plan *plan, const walk_spec *spec) {
     const uint32_t n = spec->step_count;
     step_cost *costs = calloc(n, sizeof *costs);
     uint32_t *order = calloc(n, sizeof *order);
@@ -338,8 +383,8 @@ static bool choose_strategy(walk_plan *plan, uint32_t *middles, const walk_spec 
         order[i] = i;
         costs[i] = spec->steps[i]->cost;
     }
-    found = found && strategy_find(middles, spec->strategy, costs, n, spec->setting->workers) &&
-            (!spec->any_order || arrange_steps(order, costs, middles, n));
+    found = found && find_tree(plan->middles, spec, costs) &&
+            (!spec->any_order || arrange_steps(order, costs, plan->middles, n));
     for (uint32_t i = 0; found && i < n; i++) {
         plan->steps[i] = spec->steps[order[i]];
         plan->factors[i] = plan->steps[i]->chain;
@@ -351,7 +396,6 @@ static bool choose_strategy(walk_plan *plan, uint32_t *middles, const walk_spec 
 
 walk_plan *walk_plan_create(const walk_spec *spec) {
     const uint32_t n = spec->step_count;
-    uint32_t *middles = calloc(n, sizeof *middles);
     builder b = {
         .spec = spec,
         .setting = spec->setting,
@@ -360,15 +404,13 @@ walk_plan *walk_plan_create(const walk_spec *spec) {
         .curve_task = NO_TASK,
         .step_tasks = calloc(n, sizeof *b.step_tasks),
     };
-    bool planned =
-        middles && b.plan && b.stored && b.step_tasks && choose_strategy(b.plan, middles, spec);
+    bool planned = b.plan && b.stored && b.step_tasks && choose_strategy(b.plan, spec);
     if (planned) {
-        add_walk(&b, middles);
+        add_walk(&b, b.plan->middles);
         planned = schedule_init(&b.plan->order, &b.graph);
         b.plan->memory_size += b.plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
                                b.listed * sizeof(uint32_t);
     }
-    free(middles);
     free(b.stored);
     free(b.step_tasks);
     graph_free(&b.graph);

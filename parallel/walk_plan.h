@@ -61,13 +61,15 @@ typedef struct walk_spec {
     /* If not 0, the root is instead P + [k] Q for a basis of the steps' torsion and a secret k of
      * this many bits, and no kernel can fail. */
     uint32_t secret_bits;
-    bool any_order; /* the plan may rearrange the steps */
+    bool any_order;          /* the plan may rearrange the steps */
+    const uint32_t *middles; /* if set, the tree to take */
 } walk_spec;
 
 typedef struct walk_plan {
     const degree_plan **steps;
     const multiplier **factors; /* the steps' degrees, then the cofactor */
     uint32_t *leaf_slots;       /* by step */
+    uint32_t *middles;          /* the tree, as in strategy.h */
     uint32_t step_count, factor_count;
     uint32_t ladder_bits; /* the cofactor's length if ladders clear it, or the secret's; else 0 */
     bool secret_ladder;

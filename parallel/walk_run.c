@@ -2,10 +2,12 @@
 
 #include "curve.h"
 #include "four_isogeny.h"
+#include "graph_run.h"
 #include "hidden_factors.h"
 #include "isogeny.h"
 #include "montgomery_codomain.h"
 #include "two_torsion.h"
+#include "walk_label.h"
 
 static size_t larger(size_t a, size_t b) {
     return a > b ? a : b;
@@ -28,7 +30,7 @@ static void measure_steps(walk *w) {
 }
 
 bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
-    *w = (walk){.F = e->F, .plan = plan, .pair_words = arena_round(2 * e->F->words)};
+    *w = (walk){.e = e, .F = e->F, .plan = plan, .pair_words = arena_round(2 * e->F->words)};
     measure_steps(w);
     const size_t n = plan->step_count, slices = plan->most_slices * w->pair_words;
     limb *choices, *found;
@@ -280,12 +282,27 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     }
 }
 
-bool walk_run(walk *w, team *workers) {
+static void find_cofactor(walk *w) {
     const walk_plan *plan = w->plan;
     if (plan->ladder_bits > 0 && !plan->secret_ladder) {
         multiply_out_hidden(w->cofactor, plan->factors + plan->step_count,
                             plan->factor_count - plan->step_count, w->hidden);
         w->scalar = w->cofactor;
     }
-    return team_execute(workers, &plan->order, run_task, w);
+}
+
+static task_label label_task(const void *job, uint32_t number) {
+    const walk *w = job;
+    return walk_task_label(w->plan, &w->plan->tasks[number], w->found);
+}
+
+bool walk_run(walk *w) {
+    find_cofactor(w);
+    return engine_execute(w->e, &(graph_job){&w->plan->order, run_task, label_task, w, w->plan});
+}
+
+void walk_run_alone(walk *w) {
+    find_cofactor(w);
+    for (uint32_t rank = 0; rank < w->plan->order.count; rank++)
+        run_task(w, w->plan->order.list[rank].task, 0);
 }

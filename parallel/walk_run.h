@@ -7,6 +7,7 @@
 #include "walk_plan.h"
 
 typedef struct walk {
+    engine *e;
     const field *F;
     const walk_plan *plan;
     step_choice *choices; /* by step */
@@ -24,7 +25,10 @@ typedef struct walk {
 bool walk_prepare(walk *w, engine *e, const walk_plan *plan);
 
 /* For the team's director. Returns false if memory runs out. */
-bool walk_run(walk *w, team *workers);
+bool walk_run(walk *w);
+
+/* The same on the calling thread alone, and unseen by any watcher. */
+void walk_run_alone(walk *w);
 
 static inline curve *walk_curve(const walk *w, uint32_t index) {
     return w->curves + index * w->pair_words;

@@ -31,8 +31,17 @@ void schedule_free(schedule *plan);
  * false, having changed nothing, if memory runs out. */
 bool schedule_keep(schedule *plan, const bool *kept);
 
+/* When and where a task runs. */
+typedef struct task_slot {
+    double start, length;
+    unsigned worker;
+} task_slot;
+
 /* The modelled time of the schedule on `workers` workers, or a negative number if memory runs out.
- * A task starts `handover` later if it needs a result from another worker. */
-double simulate(const schedule *plan, unsigned workers, double handover);
+ * A task starts `handover` later if it needs a result from another worker.
+ *
+ * `slots`, by rank, may be NULL. Otherwise their lengths replace the costs, and the rest is filled
+ * in. */
+double simulate(const schedule *plan, unsigned workers, double handover, task_slot *slots);
 
 #endif

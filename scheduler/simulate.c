@@ -18,6 +18,7 @@ typedef struct worker_state {
 typedef struct simulation {
     const schedule *plan;
     double handover, now;
+    task_slot *slots;
     task_state *tasks;
     worker_state *workers;
     uint64_t *ready;
@@ -41,7 +42,10 @@ static void start_next(simulation *s, unsigned worker) {
     s->ready_count--;
     unsigned source = s->tasks[rank].source;
     double delay = source == NOBODY || source == worker + 1 ? 0 : s->handover;
-    s->workers[worker] = (worker_state){s->now + delay + s->plan->list[rank].cost, rank};
+    const double length = s->slots ? s->slots[rank].length : s->plan->list[rank].cost;
+    s->workers[worker] = (worker_state){s->now + delay + length, rank};
+    if (s->slots)
+        s->slots[rank] = (task_slot){s->now + delay, length, worker};
 }
 
 static void finish(simulation *s, unsigned worker) {
@@ -68,7 +72,7 @@ static void run(simulation *s, unsigned workers) {
     unsigned latest = 0; /* the worker that finished last chooses first */
     for (uint32_t done = 0; done < s->plan->count; done++) {
         start_next(s, latest);
-        for (unsigned worker = 0; worker < workers; worker++)
+        for (unsigned worker = 0; worker < workers && s->ready_count > 0; worker++)
             start_next(s, worker);
         for (unsigned worker = 0; worker < workers; worker++)
             if (s->workers[worker].free_at < s->workers[latest].free_at)
@@ -77,8 +81,9 @@ static void run(simulation *s, unsigned workers) {
     }
 }
 
-double simulate(const schedule *plan, unsigned workers, double handover) {
+double simulate(const schedule *plan, unsigned workers, double handover, task_slot *slots) {
     simulation s = {
+        .slots = slots,
         .plan = plan,
         .handover = handover,
         .tasks = calloc(plan->count + 1, sizeof *s.tasks),

@@ -24,6 +24,7 @@ typedef struct arrivals {
 typedef struct worker {
     _Alignas(LINE) worker_report report;
     int64_t busy_ns;
+    worker_report total;
 } worker;
 
 struct team {
@@ -78,6 +79,8 @@ team *team_create(unsigned size) {
     memset(t, 0, offsetof(team, ready)); /* `reserve` clears what is used of the rest */
     t->size = size;
     t->workers = workers;
+    for (unsigned i = 0; i < size; i++)
+        workers[i] = (worker){.total.cpu = -1};
     pthread_mutex_init(&t->lock, NULL);
     pthread_cond_init(&t->wake, NULL);
     return t;
@@ -241,9 +244,10 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
                   team_director *direct, void *operation) {
     worker *self = &t->workers[index];
     saved_mask *mask = cpus ? topology_pin(machine, cpus[index]) : NULL;
-    *self = (worker){.report.pinned = mask != NULL, .busy_ns = -now_ns()};
+    self->report = (worker_report){.pinned = mask != NULL};
+    self->busy_ns = -now_ns();
     if (index == 0) {
-        direct(t, operation);
+        direct(operation);
         atomic_store(&t->open, 0);
         wake(t, pthread_cond_broadcast);
     } else {
@@ -291,6 +295,9 @@ void team_run(team *t, const topology *machine, const int *cpus, team_director *
     for (worker *w = t->workers; w < t->workers + t->granted; w++) {
         w->report.busy_ms = (double)w->busy_ns / 1e6;
         w->report.wait_ms = (double)(length - w->busy_ns) / 1e6;
+        w->total = (worker_report){
+            w->report.cpu, w->report.pinned, w->total.tasks + w->report.tasks,
+            w->total.busy_ms + w->report.busy_ms, w->total.wait_ms + w->report.wait_ms};
     }
 }
 
@@ -300,4 +307,8 @@ unsigned team_granted(const team *t) {
 
 const worker_report *team_report(const team *t, unsigned index) {
     return &t->workers[index].report;
+}
+
+const worker_report *team_total(const team *t, unsigned index) {
+    return &t->workers[index].total;
 }

@@ -18,7 +18,7 @@ typedef struct worker_report {
     double busy_ms, wait_ms; /* together, the length of the operation */
 } worker_report;
 
-typedef void team_director(team *workers, void *operation);
+typedef void team_director(void *operation);
 typedef void team_task(void *job, uint32_t task, unsigned worker);
 
 /* NULL if memory runs out. */
@@ -37,5 +37,8 @@ bool team_execute(team *workers, const schedule *plan, team_task *run, void *job
 /* The threads that took part in the latest operation, and what each did. */
 unsigned team_granted(const team *workers);
 const worker_report *team_report(const team *workers, unsigned worker);
+
+/* The same, summed over all operations, for any worker of the team. */
+const worker_report *team_total(const team *workers, unsigned worker);
 
 #endif

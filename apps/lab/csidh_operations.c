@@ -64,7 +64,7 @@ static void run_find_points(trial *t) {
 
 /* Enough for each thread that the last ones to finish leave the others little time to wait. */
 static size_t actions_at_once(const trial *t) {
-    const size_t each = isomt_params_bits(t->s->params) <= 512 ? 32 : 8;
+    const size_t each = t->rehearsal ? 8 : isomt_params_bits(t->s->params) <= 512 ? 32 : 8;
     return each * isomt_context_threads(t->context);
 }
 

@@ -2,15 +2,15 @@
 
 #include "fail.h"
 
-/* A millisecond or so, which hides the start of a team. */
+/* Milliseconds, which hide the start of a team. */
 static size_t repeats_for(isomt_part part, uint32_t degree) {
-    return part == ISOMT_PART_XMUL ? 256 : 1 + 8192 / (degree + 16);
+    return part == ISOMT_PART_XMUL ? 512 : 1 + 32768 / (degree + 16);
 }
 
 void run_by_degree(trial *t) {
     const isomt_part part = (isomt_part)t->op->variant;
     const uint32_t degree = degree_wanted(t->s);
-    const size_t repeats = repeats_for(part, degree);
+    const size_t repeats = t->sink ? 1 : repeats_for(part, degree);
     double ms;
     trial_start(t);
     check(isomt_degree_repeat(t->context, &ms, part, degree, repeats), "--degree");

@@ -2,9 +2,7 @@
 #ifndef ISOMT_DEGREE_OPERATIONS_H
 #define ISOMT_DEGREE_OPERATIONS_H
 
-#include <isomt/lab.h>
-
-#include "experiments.h"
+#include "trial.h"
 
 /* Runs the part of an isogeny that the trial's operation names. */
 void run_by_degree(trial *t);

@@ -3,22 +3,25 @@
 
 #include "fail.h"
 #include "key_commands.h"
+#include "lab_commands.h"
 #include "report.h"
+#include "statistics.h"
 
 enum { EXCHANGE_RUNS = 5 };
 
-static json_t *report_workers(const session *s, const trial *t, size_t runs) {
+static json_t *report_workers(const session *s, const trial *t) {
     json_t *workers = json_array();
     report_text(s, "\n  worker   core   pinned   busy share   tasks\n");
     for (unsigned i = 0; i < t->worker_count; i++) {
-        const isomt_worker *w = &t->workers[i];
+        double mean_tasks;
+        const isomt_worker mean = trial_worker(t, i, &mean_tasks), *w = &mean;
         const double share = w->busy_ms / (w->busy_ms + w->wait_ms);
-        const json_int_t tasks = (json_int_t)((double)w->tasks / (double)runs);
+        const json_int_t tasks = (json_int_t)mean_tasks;
         report_text(s, "  %6u %6d %8s %11.1f%% %7lld\n", i, w->cpu, w->pinned ? "yes" : "no",
                     100 * share, tasks);
-        append(workers, json_pack("{si sb sf sf sf sI}", "cpu", w->cpu, "pinned", w->pinned,
-                                  "busy_ms", w->busy_ms / (double)runs, "wait_ms",
-                                  w->wait_ms / (double)runs, "busy_share", share, "tasks", tasks));
+        append(workers,
+               json_pack("{si sb sf sf sf sI}", "cpu", w->cpu, "pinned", w->pinned, "busy_ms",
+                         w->busy_ms, "wait_ms", w->wait_ms, "busy_share", share, "tasks", tasks));
     }
     return workers;
 }
@@ -54,7 +57,7 @@ void command_exchange(session *s) {
     json_t *body = json_pack("{sb ss sI sf sf sf}", "agree", true, "shared_key", digits, "runs",
                              (json_int_t)runs, "baseline_ms", baseline, "median_ms", median,
                              "speedup", speedup);
-    put(body, "workers", report_workers(s, team, runs));
+    put(body, "workers", report_workers(s, team));
     report_finish(s, body);
 
     free(alone_ms);

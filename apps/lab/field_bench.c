@@ -5,6 +5,7 @@
 #include "fail.h"
 #include "report.h"
 #include "scheme.h"
+#include "statistics.h"
 
 static const struct kernel {
     const char *name;

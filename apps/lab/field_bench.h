@@ -2,7 +2,7 @@
 #ifndef ISOMT_FIELD_BENCH_H
 #define ISOMT_FIELD_BENCH_H
 
-#include "experiments.h"
+#include "trial.h"
 
 void run_field(trial *t);
 

@@ -2,7 +2,14 @@
 #ifndef ISOMT_LAB_COMMANDS_H
 #define ISOMT_LAB_COMMANDS_H
 
-#include "experiments.h"
+#include "trial.h"
+
+void command_exchange(session *s);
+void command_bench(session *s);
+void command_count(session *s);
+void command_scale(session *s);
+void command_plan(session *s);
+void command_tune(session *s);
 
 #define EXPERIMENT_OPTIONS (WITH(JSON) | WITH(RUNS) | WITH(ONLY) | WITH(DEGREE))
 
@@ -15,7 +22,18 @@
     {"count", "[--runs N] [--only OPERATION] [--degree L]", \
      "prints the same operations' mean field operations", \
      "count --formula tvelu", command_count, \
-     .options = EXPERIMENT_OPTIONS | (kinds)}
+     .options = EXPERIMENT_OPTIONS | (kinds)}, \
+    {"scale", "[--threads 1,2,4] [--runs N] [--only OPERATION] [--model]", \
+     "measures an operation's speed-up on each number of threads, and shows every worker", \
+     "scale --threads 1,2,4,8 --model", command_scale, \
+     .options = EXPERIMENT_OPTIONS | WITH(MODEL) | WITH(CSV) | WITH(SAMPLES) | (kinds)}, \
+    {"plan", "[--only OPERATION] [--dot]", \
+     "shows an operation's strategy and schedule, with their modelled cost", \
+     "plan --threads 8", command_plan, \
+     .options = WITH(JSON) | WITH(ONLY) | WITH(DEGREE) | WITH(DOT) | (kinds)}, \
+    {"tune", "-o FILE [--force]", "measures this machine's costs, for --tuning", \
+     "tune -o machine.json", command_tune, \
+     .options = WITH(JSON) | WITH(FORCE), .required = WITH(OUTPUT)}
 /* clang-format on */
 
 #endif

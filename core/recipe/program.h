@@ -35,6 +35,10 @@ static inline bool multiplier_is_hidden(const multiplier *m) {
     return m->least != 0;
 }
 
+static inline uint32_t multiplier_least(const multiplier *m) {
+    return multiplier_is_hidden(m) ? m->least : m->value;
+}
+
 /* A chain whose steps are all alike, so that it can be secret. One doubling gives the pair (1, 2).
  * Addition i then replaces the pair's larger member by their sum, or its smaller one if bit i of
  * `turns` is set. `length` counts the doubling too. */

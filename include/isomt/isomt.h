@@ -159,7 +159,8 @@ typedef enum isomt_strategy {
     /* CSIDH's rounds take turns among batches of degrees, each by one of those trees. B-SIDH has a
      * single round, and takes just the tree. */
     ISOMT_STRATEGY_SIMBA = 4, /* multiplicative */
-    ISOMT_STRATEGY_SIMBA_OPTIMAL = 5
+    ISOMT_STRATEGY_SIMBA_OPTIMAL = 5,
+    ISOMT_STRATEGY_PER_CURVE = 6 /* Hutchinson and Karabina's, as a baseline */
 } isomt_strategy;
 
 typedef enum isomt_codomain {
@@ -187,7 +188,8 @@ isomt_status isomt_context_set_codomain(isomt_context *context, isomt_codomain c
 isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
                                      uint32_t merge_after);
 
-/* ISOMT_THREADS_AUTO takes as many physical cores as help, within the caller's affinity mask and
+/* ISOMT_THREADS_AUTO takes as many physical cores as the model says help, with the options set
+ * so far and the set's first key space or side; within the caller's affinity mask and
  * the CPU quota. OpenMP may grant fewer, and a forked child runs on one. */
 isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads);
 

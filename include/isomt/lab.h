@@ -1,4 +1,5 @@
-/* For experiments: isogenies by degree, and the search for bounds.
+/* For experiments: task graphs as they run and as modelled, costs, isogenies by degree, and the
+ * search for bounds.
  *
  * The rules of isomt.h hold. Structures never change; new figures get new functions. */
 #ifndef ISOMT_LAB_H
@@ -11,6 +12,88 @@ extern "C" {
 #endif
 
 #pragma GCC visibility push(default)
+
+/* What built the library: its commit or "unknown", and its compiler flags. */
+const char *isomt_commit(void);
+const char *isomt_compiler_flags(void);
+
+/* ---- Threads ---- */
+
+/* As ISOMT_THREADS_AUTO, for a CSIDH key space, or with NULL for a side of B-SIDH. */
+isomt_status isomt_context_fit_threads(isomt_context *context, const isomt_keyspace *keyspace,
+                                       isomt_side side);
+
+/* As isomt_context_worker, but summed over all calls since an option last changed. `index` is below
+ * the context's threads; one that never took part has zeros and the CPU -1. */
+isomt_status isomt_context_worker_total(const isomt_context *context, isomt_worker *worker,
+                                        unsigned index);
+
+/* In a rehearsal, calls plan for all the context's threads but run on the caller's alone. An
+ * observer then sees the model of a machine of any size. */
+isomt_status isomt_context_set_rehearsal(isomt_context *context, int on);
+
+/* ---- Task graphs. All that they show is public. ---- */
+
+typedef struct isomt_span {
+    unsigned worker;
+    double start_ms, length_ms;
+} isomt_span;
+
+typedef struct isomt_task {
+    const char *kind;   /* xmul, kps, xisog, xeval or resultant; or a whole action */
+    const char *detail; /* a few words, or empty. Both strings are constants. */
+    uint32_t least_degree, degree;
+    isomt_span ran;      /* on the system's monotonic clock */
+    isomt_span modelled; /* from the start of the graph */
+    size_t follower_count;
+    const uint32_t *followers; /* the tasks that wait for it, which all come later in the list */
+} isomt_task;
+
+/* An isogeny of a walk. In CTIDH its degree is secret, and lies from the least to `degree`. */
+typedef struct isomt_step {
+    uint32_t least_degree, degree;
+    const char *method; /* velu, tree or matrix */
+    uint32_t baby_steps, giant_steps;
+} isomt_step;
+
+/* A round of CSIDH, or an operation of B-SIDH. Work on the calling thread that no graph follows
+ * comes as a graph without tasks. */
+typedef struct isomt_graph {
+    double serial_ms;   /* modelled: the calling thread's work before the first task */
+    double modelled_ms; /* from then to the end of the last one */
+    size_t task_count, step_count;
+    const isomt_task *tasks; /* most urgent first */
+    const isomt_step *steps;
+    /* The strategy, a binary tree over the steps: for each of its step_count - 1 inner nodes, in
+     * preorder, the first step of the right subtree. */
+    const uint32_t *splits;
+} isomt_graph;
+
+typedef void isomt_graph_function(void *state, const isomt_graph *graph);
+
+/* Shows each graph once it has run, on the calling thread; it lasts until the function returns,
+ * which must not use the context. That slows calls down. NULL ends it. */
+isomt_status isomt_context_set_observer(isomt_context *context, isomt_graph_function *observer,
+                                        void *state);
+
+/* ---- The costs that plans and models rest on, in nanoseconds ----
+ *
+ * They are for the context's set and back end, and another back end gets the built-in ones again.
+ */
+
+/* NULL past the last. Later releases may add names. */
+const char *isomt_cost_name(size_t index);
+
+isomt_status isomt_context_cost(const isomt_context *context, double *ns, const char *name);
+
+/* From 0 to ISOMT_MAX_COST, and not 0 for "mul", "sqr", "add", "dot_term" or "task". */
+isomt_status isomt_context_set_cost(isomt_context *context, const char *name, double ns);
+#define ISOMT_MAX_COST 1e9
+
+/* Each takes some hundredths of a second, and sets the costs to what it finds. The second measures
+ * "task" and "planning", and with several threads "handover" and "region"; the first all others. */
+isomt_status isomt_context_measure_kernels(isomt_context *context);
+isomt_status isomt_context_measure_team(isomt_context *context);
 
 /* ---- One degree ---- */
 

@@ -49,13 +49,17 @@ static double fill(cost_model *model, const isogeny_shape *shape, const shape_pa
     return cost;
 }
 
-double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece) {
-    double cost = fill(model, shape, &piece->part);
-    for (uint32_t done = 0, steps; done < piece->multiples.length; done += steps) {
-        steps = program_wave(&piece->multiples, done, ceil_div(shape->lanes, 2));
-        cost += wave(&model->kernels, steps);
+double cost_program(const cost_model *model, const program *steps) {
+    double cost = 0;
+    for (uint32_t done = 0, count; done < steps->length; done += count) {
+        count = program_wave(steps, done, ceil_div(model->kernels.lanes, 2));
+        cost += wave(&model->kernels, count);
     }
     return cost;
+}
+
+double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece) {
+    return fill(model, shape, &piece->part) + cost_program(model, &piece->multiples);
 }
 
 double estimate_kps(cost_model *model, const isogeny_shape *shape) {

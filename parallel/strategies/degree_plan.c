@@ -40,7 +40,7 @@ isogeny_shape choose_shape(cost_model *model, unsigned methods, const multiplier
     /* Below this degree trees never beat matrices, and searching them would slow every start. */
     enum { LARGEST_MATRIX_BLOCK = 32, TREES_MAY_WIN = 500 };
     const uint32_t lanes = model->kernels.lanes;
-    const uint32_t degree = multiplier_is_hidden(prime) ? prime->least : prime->value;
+    const uint32_t degree = multiplier_least(prime);
     shape_search s = {
         .model = model,
         .methods = methods,
@@ -229,6 +229,7 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
         codomain = push_effort(plan, setting, setting->passengers, plan->urgent);
         codomain.span += (float)cost_recovery(&setting->model, plan);
     }
+    plan->cost.codomain = codomain;
     plan->cost.own = (effort){kps.work + codomain.work, kps.span};
     for (int kind = 0; kind < NODE_KINDS; kind++) {
         const uint32_t points = kind == FOR_INNER ? setting->points : 1;

@@ -5,6 +5,38 @@
 /* Measured on a Zen 5 at 512 bits, and scaled by the work in other widths. */
 #define TASK_NS 60.0
 #define HANDOVER_NS 500.0
+#define PLANNING_NS 150.0
+#define REGION_NS 40000.0
+#define GCD_NS 9000.0
+
+#define COST(name, member) {name, offsetof(kernel_costs, member)}
+static const struct {
+    const char *name;
+    size_t offset;
+} members[COST_COUNT] = {
+    COST("mul", mul),
+    COST("sqr", sqr),
+    COST("add", add),
+    COST("dot_term", term),
+    COST("dot_reduce", reduce),
+    COST("move", move),
+    COST("narrow_wave", wave[0]),
+    COST("wide_wave", wave[1]),
+    COST("wave_moves", wave_moves),
+    COST("gcd", gcd),
+    COST("task", task),
+    COST("handover", handover),
+    COST("planning", planning),
+    COST("region", region),
+};
+
+const char *cost_name(size_t index) {
+    return members[index].name;
+}
+
+double *cost_at(kernel_costs *costs, size_t index) {
+    return (double *)((char *)costs + members[index].offset);
+}
 
 kernel_costs costs_of_products(void) {
     return (kernel_costs){.mul = 1, .sqr = 1, .term = 1, .lanes = 1};
@@ -22,7 +54,14 @@ static kernel_costs scaled(kernel_costs costs, double width) {
     costs.move *= width;
     costs.task = TASK_NS;
     costs.handover = HANDOVER_NS;
+    costs.planning = PLANNING_NS;
+    costs.region = REGION_NS;
     return costs;
+}
+
+double cost_of_gcd(size_t bits) {
+    const double width = (double)bits / 512;
+    return GCD_NS * width * (0.7 + 0.3 * width);
 }
 
 kernel_costs costs_of_portable(size_t limbs) {

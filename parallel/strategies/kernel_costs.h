@@ -16,10 +16,21 @@ typedef struct kernel_costs {
     /* With lanes, a wave of doublings and additions: for up to lanes / 4 points, then for more. */
     double wave[2];
     double wave_moves; /* what KPS adds to each, to gather its points */
+    /* The calling thread's own work: an inversion or a Legendre symbol; planning, for each task of
+     * a new graph; and starting and ending a team of several. */
+    double gcd, planning, region;
 } kernel_costs;
+
+/* The members that are times, by name. */
+enum { COST_COUNT = 14 };
+const char *cost_name(size_t index);
+double *cost_at(kernel_costs *costs, size_t index);
 
 /* Every product costs 1, and all else nothing: the measure of the papers' tables. */
 kernel_costs costs_of_products(void);
+
+/* The same on every back end, which leave it 0. */
+double cost_of_gcd(size_t bits);
 
 kernel_costs costs_of_portable(size_t limbs);
 kernel_costs costs_of_adx(size_t limbs);

@@ -13,6 +13,7 @@ typedef enum strategy_kind {
     STRATEGY_OPTIMAL,        /* least work */
     STRATEGY_PARALLEL,       /* least time on several workers, by a heuristic */
     STRATEGY_MULTIPLICATIVE, /* one stored point, and a full chain to each kernel */
+    STRATEGY_PER_CURVE,      /* see per_curve.h */
 } strategy_kind;
 
 /* Total work, and time with workers to spare. */
@@ -28,6 +29,7 @@ typedef struct step_cost {
     effort carry[NODE_KINDS];   /* taking a stored node through the step */
     float pause[NODE_KINDS];    /* the span from the end of KPS until that node can go on */
     effort own;                 /* the work of KPS and xISOG; the span of KPS */
+    effort codomain;            /* xISOG alone, or with the passengers what replaces it */
 } step_cost;
 
 /* What one more unit of work is worth, in units of span: Graham's bound on a list schedule is
@@ -36,7 +38,8 @@ static inline float price_of_work(unsigned workers) {
     return workers > 1 ? 1.0F / (float)(workers - 1) : 1.0F;
 }
 
-/* Writes the n - 1 middles, for n >= 1. Returns false if memory runs out. At most O(n^3) time. */
+/* Writes the n - 1 middles, for n >= 1 and any kind but per-curve. Returns false if memory runs
+ * out. At most O(n^3) time. */
 bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps, uint32_t n,
                    unsigned workers);
 

@@ -92,7 +92,7 @@ public:
     }
 
     double time() const {
-        return simulate(&plan->order, owner->options.workers, owner->costs.handover);
+        return simulate(&plan->order, owner->options.workers, owner->costs.handover, nullptr);
     }
 
     long tasks(task_kind kind, uint32_t step) const {

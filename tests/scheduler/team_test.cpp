@@ -39,7 +39,7 @@ public:
 
     // Returns the threads that took part.
     unsigned run(unsigned size, const topology *machine = nullptr, const int *cpus = nullptr) {
-        team *workers = team_create(size);
+        workers = team_create(size);
         team_run(workers, machine, cpus, direct, this);
         const unsigned granted = team_granted(workers);
         reports.assign(granted, {});
@@ -65,11 +65,11 @@ public:
 private:
     static constexpr int ROUNDS = 3;
 
-    static void direct(team *workers, void *self) {
+    static void direct(void *self) {
         auto *g = static_cast<CheckedGraph *>(self);
         g->runs.assign(g->needs.size(), 0);
         for (int round = 1; round <= ROUNDS; round++) {
-            EXPECT_TRUE(team_execute(workers, g->plan(), runTask, g));
+            EXPECT_TRUE(team_execute(g->workers, g->plan(), runTask, g));
             EXPECT_EQ(g->runs, std::vector<int>(g->needs.size(), round));
         }
     }
@@ -82,6 +82,7 @@ private:
         g->runs[task]++;
     }
 
+    team *workers = nullptr;
     task_graph graph{};
     schedule order{};
     std::vector<std::vector<uint32_t>> needs;
@@ -98,10 +99,10 @@ TEST(Schedule, RanksByLongestRemainingPath) {
     EXPECT_EQ(order, std::vector<uint32_t>({start, first, second, brief, end}));
     EXPECT_EQ(g.plan()->work, 8);
     EXPECT_EQ(g.plan()->span, 6);
-    EXPECT_EQ(simulate(g.plan(), 1, 10), 8);
-    EXPECT_EQ(simulate(g.plan(), 2, 0), 6);
+    EXPECT_EQ(simulate(g.plan(), 1, 10, nullptr), 8);
+    EXPECT_EQ(simulate(g.plan(), 2, 0, nullptr), 6);
     // `brief` goes to the other worker, and its result has to come back.
-    EXPECT_EQ(simulate(g.plan(), 2, 1), 7);
+    EXPECT_EQ(simulate(g.plan(), 2, 1, nullptr), 7);
 }
 
 TEST(Simulator, StaysWithinGrahamsBounds) {
@@ -110,7 +111,7 @@ TEST(Simulator, StaysWithinGrahamsBounds) {
         g.addRandom(400, seed);
         const double work = g.plan()->work, span = g.plan()->span;
         for (unsigned workers : {1, 2, 3, 8, 64}) {
-            const double time = simulate(g.plan(), workers, 0);
+            const double time = simulate(g.plan(), workers, 0, nullptr);
             EXPECT_GE(time, std::max(span, work / workers));
             EXPECT_LE(time, span + (work - span) / workers + 1e-9);
         }

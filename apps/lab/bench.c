@@ -1,99 +1,13 @@
-#include "experiments.h"
-
+/* The bench and count commands. */
 #include <stdlib.h>
-#include <time.h>
 
 #include "fail.h"
-#include "numbers.h"
+#include "lab_commands.h"
 #include "report.h"
 #include "scheme.h"
+#include "statistics.h"
 
-enum { MAX_RUNS = 1000000, MAX_OPERATIONS = 32, BENCH_RUNS = 31, COUNT_RUNS = 32 };
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
-trial *trial_create(const session *s, isomt_context *context) {
-    trial *t = allocate(1, sizeof *t);
-    t->s = s;
-    t->context = context;
-    return t;
-}
-
-void trial_destroy(trial *t) {
-    isomt_curve_destroy(t->curve);
-    free(t);
-}
-
-void trial_run(trial *t, const operation *op) {
-    t->op = op;
-    op->run(t);
-}
-
-void trial_start(trial *t) {
-    check(isomt_context_counts(t->context, &t->counts), NULL);
-    t->repeats = 1;
-    t->ms = now_ms();
-}
-
-void trial_stop(trial *t) {
-    t->ms = now_ms() - t->ms;
-    isomt_counts now, before = t->counts;
-    check(isomt_context_counts(t->context, &now), NULL);
-    t->counts = (isomt_counts){now.mul - before.mul, now.sqr - before.sqr, now.add - before.add,
-                               now.inv - before.inv, now.legendre - before.legendre};
-}
-
-void trial_note_workers(trial *t) {
-    const unsigned count = isomt_context_workers(t->context);
-    t->worker_count = count > t->worker_count ? count : t->worker_count;
-    for (unsigned i = 0; i < count; i++) {
-        isomt_worker latest, *sum = &t->workers[i];
-        check(isomt_context_worker(t->context, &latest, i), NULL);
-        *sum = (isomt_worker){latest.cpu, latest.pinned, sum->tasks + latest.tasks,
-                              sum->busy_ms + latest.busy_ms, sum->wait_ms + latest.wait_ms};
-    }
-}
-
-const operation *find_operation(const session *s, const char *name) {
-    const char *names[MAX_OPERATIONS + 1] = {0};
-    for (size_t i = 0; i < MAX_OPERATIONS && s->self->scheme->operations[i].name; i++)
-        names[i] = s->self->scheme->operations[i].name;
-    return &s->self->scheme->operations[find_name("operation", name, names)];
-}
-
-uint32_t degree_wanted(const session *s) {
-    return parse_count("--degree", s->args.options[OPTION_DEGREE], 3, ISOMT_DEGREE_LIMIT - 1);
-}
-
-size_t runs_wanted(const session *s, size_t usual) {
-    const char *runs = s->args.options[OPTION_RUNS];
-    return runs ? parse_count("--runs", runs, 1, MAX_RUNS) : usual;
-}
-
-static int compare_doubles(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-double quantile(double *samples, size_t count, double fraction) {
-    qsort(samples, count, sizeof *samples, compare_doubles);
-    const double position = fraction * (double)(count - 1);
-    const size_t below = (size_t)position, above = below + (below + 1 < count);
-    return samples[below] + (position - (double)below) * (samples[above] - samples[below]);
-}
-
-/* The operation that --only names, or NULL. */
-static const operation *only_operation(const session *s) {
-    const char *only = s->args.options[OPTION_ONLY];
-    const operation *op = only ? find_operation(s, only) : NULL;
-    if (op && (op->use == BY_DEGREE) != (s->args.options[OPTION_DEGREE] != NULL))
-        fail(EXIT_USAGE, "%s %s --degree", op->name, op->use == BY_DEGREE ? "needs" : "takes no");
-    return op;
-}
+enum { BENCH_RUNS = 31, COUNT_RUNS = 32 };
 
 typedef json_t *measurement(trial *t, const operation *op, size_t runs);
 
@@ -138,8 +52,7 @@ static void finish_operations(const session *s, json_t *results) {
 static json_t *time_operation(trial *t, const operation *op, size_t runs) {
     double *ms = allocate(runs, sizeof *ms);
     for (size_t run = 0; run < runs; run++) {
-        trial_run(t, op);
-        ms[run] = t->ms / t->repeats;
+        ms[run] = trial_run(t, op);
         show_progress(op->name, run + 1, runs);
     }
     json_t *result = json_object();
@@ -152,8 +65,8 @@ static json_t *time_operation(trial *t, const operation *op, size_t runs) {
 }
 
 void command_bench(session *s) {
-    session_context(s, true);
     const operation *only = only_operation(s);
+    context_for(s, only);
     const size_t runs = runs_wanted(s, BENCH_RUNS);
     json_t *results = measure_each(s, time_operation, runs);
     report_heading(s);
@@ -188,11 +101,9 @@ static json_t *count_operation(trial *t, const operation *op, size_t runs) {
 
 void command_count(session *s) {
     /* Without --seed the runs still repeat, so that every machine prints the same means. */
-    static const uint8_t usual_seed[] = {0};
     isomt_context *context = session_context(s, false);
     check(isomt_context_set_counting(context, 1), NULL);
-    if (!s->seed)
-        check(isomt_context_set_seed(context, usual_seed, sizeof usual_seed), NULL);
+    repeat_randomness(s, context);
     json_t *results = measure_each(s, count_operation, runs_wanted(s, COUNT_RUNS));
     report_heading(s);
     print_table(s, results, 1);

@@ -1,0 +1,22 @@
+/* What a reader needs to know of this machine and this run to repeat an experiment. */
+#ifndef ISOMT_PROVENANCE_H
+#define ISOMT_PROVENANCE_H
+
+#include <jansson.h>
+
+#include "session.h"
+
+const char *cpu_name(void);
+
+/* The commit, compiler flags, governor, seed, tuning and command line, as members of an object. */
+void put_provenance(json_t *object, const session *s);
+
+typedef struct cycle_clock {
+    const char *source; /* "tsc", "perf", or "none" */
+    double per_ms;      /* 0 if there is none */
+} cycle_clock;
+
+/* Takes about 20 ms. */
+cycle_clock find_cycle_clock(void);
+
+#endif

@@ -1,0 +1,60 @@
+#include "graph_run.h"
+
+#include <stdlib.h>
+
+#include "clock.h"
+
+/* A line each, so that workers share none. */
+typedef struct timed_task {
+    _Alignas(64) task_slot slot;
+} timed_task;
+
+typedef struct timed_job {
+    const graph_job *job;
+    timed_task *times; /* by task */
+} timed_job;
+
+static void run_timed(void *state, uint32_t task, unsigned worker) {
+    const timed_job *t = state;
+    const int64_t start = now_ns();
+    t->job->run(t->job->state, task, worker);
+    t->times[task].slot = (task_slot){(double)start, (double)(now_ns() - start), worker};
+}
+
+static bool show(engine *e, const timed_job *t, task_label *labels, task_slot *ran,
+                 task_slot *modelled) {
+    const schedule *order = t->job->order;
+    for (uint32_t rank = 0; rank < order->count; rank++) {
+        const scheduled_task *task = &order->list[rank];
+        labels[rank] = t->job->label(t->job->state, task->task);
+        ran[rank] = t->times[task->task].slot;
+        modelled[rank].length =
+            labels[rank].cost < 0 ? task->cost : labels[rank].cost + e->costs.task;
+    }
+    const double time = simulate(order, e->options.workers, e->costs.handover, modelled);
+    const graph_view view = {t->job, e->serial_cost, time, labels, ran, modelled};
+    e->serial_cost = 0;
+    return time >= 0 && e->watcher->show(e->watcher->state, &view);
+}
+
+bool engine_execute(engine *e, const graph_job *job) {
+    if (!e->watcher)
+        return team_execute(e->workers, job->order, job->run, job->state);
+    const size_t n = job->order->count;
+    timed_job timed = {job, aligned_alloc(_Alignof(timed_task), n * sizeof(timed_task))};
+    task_label *labels = calloc(n, sizeof *labels);
+    task_slot *slots = calloc(2 * n, sizeof *slots);
+    const bool done = timed.times && labels && slots &&
+                      team_execute(e->workers, job->order, run_timed, &timed) &&
+                      show(e, &timed, labels, slots, slots + n);
+    free(timed.times);
+    free(labels);
+    free(slots);
+    return done;
+}
+
+void engine_show_serial(engine *e) {
+    if (e->watcher && e->serial_cost > 0)
+        e->watcher->show(e->watcher->state, &(graph_view){.serial_cost = e->serial_cost});
+    e->serial_cost = 0;
+}

@@ -1,0 +1,45 @@
+#include "walk_label.h"
+
+static task_label over(const char *kind, const char *detail, const walk_plan *plan, span factors) {
+    task_label label = {kind, detail, UINT32_MAX, 0, -1};
+    for (uint32_t i = factors.from; i < factors.to; i++) {
+        const multiplier *m = plan->factors[i];
+        label.least = multiplier_least(m) < label.least ? multiplier_least(m) : label.least;
+        label.most = m->value > label.most ? m->value : label.most;
+    }
+    label.least = label.most > 0 ? label.least : 1;
+    label.most = label.most > 0 ? label.most : 1;
+    return label;
+}
+
+static task_label label_isogeny(const walk_plan *plan, const walk_task *task) {
+    const span step = {task->step, task->step + 1};
+    const bool whole = task->part.count == 0 && plan->steps[task->step]->shape.rows > 0;
+    const char *detail = whole ? "with resultants" : "";
+    switch (task->kind) {
+    case TASK_KPS:
+        return over("kps", "", plan, step);
+    case TASK_CODOMAIN_RESULTANT:
+        return over("resultant", "codomain", plan, step);
+    case TASK_POINT_RESULTANT:
+        return over("resultant", "points", plan, step);
+    case TASK_RECOVER:
+        return over("xisog", "from images", plan, step);
+    default:
+        return over(task->kind == TASK_XISOG ? "xisog" : "xeval", detail, plan, step);
+    }
+}
+
+task_label walk_task_label(const walk_plan *plan, const walk_task *task, const bool *found) {
+    const span laddered = plan->secret_ladder ? (span){0, plan->step_count}
+                                              : (span){plan->step_count, plan->factor_count};
+    if (task->kind == TASK_DOUBLINGS || task->kind == TASK_ADDITIONS)
+        return over("xmul", task->kind == TASK_DOUBLINGS ? "doublings" : "additions", plan,
+                    laddered);
+    if (task->kind < TASK_DOUBLINGS)
+        return over("xmul", "", plan, task->range);
+    task_label label = label_isogeny(plan, task);
+    if (!found[task->step] && task->kind != TASK_RECOVER)
+        label.detail = "no kernel", label.cost = 0;
+    return label;
+}

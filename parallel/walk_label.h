@@ -1,0 +1,11 @@
+/* What traces and plans call a walk's tasks. */
+#ifndef ISOMT_WALK_LABEL_H
+#define ISOMT_WALK_LABEL_H
+
+#include "graph_run.h"
+#include "walk_plan.h"
+
+/* `found` has the steps' kernel bits. */
+task_label walk_task_label(const walk_plan *plan, const walk_task *task, const bool *found);
+
+#endif
