@@ -14,7 +14,7 @@ static bool is_separator(uint16_t unit) {
 }
 
 /* A file may have a number a line or spaces between them, a list's brackets, and # comments. Two
- * commas in a row still leave an item that is no number. */
+ * commas or semicolons in a row still leave an item that is no number. */
 static char *list_in_file(const char *path) {
     size_t count, length = 0, commas = 0;
     uint16_t *units = read_text_file(path, &count, "a file of exponents");
@@ -23,7 +23,7 @@ static char *list_in_file(const char *path) {
     for (size_t i = 0, gap = 0; i < count; i++) {
         comment = units[i] == '#' || (comment && units[i] != '\n' && units[i] != '\r');
         if (comment || is_separator(units[i])) {
-            commas += !comment && units[i] == ',';
+            commas += !comment && (units[i] == ',' || units[i] == ';');
             gap = 1;
             continue;
         }

@@ -63,6 +63,14 @@ static json_t *file_with(const session *s, const char *name, json_t *keyspace) {
     return file;
 }
 
+/* The class number is within a small factor of sqrt(p), and no key space reaches more curves. */
+static void warn_of_surplus(const session *s, uint32_t bits) {
+    const size_t curve_bits = (isomt_params_bits(s->params) + 1) / 2;
+    if (bits > curve_bits + 2)
+        fprintf(stderr, "%s: warning: the set has only about 2^%zu curves, so more keys add none\n",
+                program_name, curve_bits);
+}
+
 void command_bounds(session *s) {
     static const char *const styles[] = {"oayt", "mcr", "dummy-free", "ctidh", NULL};
     const char *const *options = s->args.options;
@@ -88,6 +96,7 @@ void command_bounds(session *s) {
 
     json_t *keyspace = found_json(&found, style);
     params_emit(s, file_with(s, name, json_incref(keyspace)));
+    warn_of_surplus(s, bits);
     if (path && strcmp(path, "-") != 0) {
         report_text(
             s, "key space %s: %.2f bits; %.6g %s an action (modelled)\nuse it with: -p %s -k %s\n",

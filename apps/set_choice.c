@@ -57,6 +57,14 @@ static _Noreturn void refuse_name(const session *s, const char *name) {
     fail(EXIT_USAGE, "unknown parameter set \"%s\"; choose %s", shown(name), alternatives(names));
 }
 
+static bool reads_input_otherwise(const arguments *args) {
+    const char *exponents = args->options[OPTION_EXPONENTS];
+    for (size_t i = 0; i < args->command->operands; i++)
+        if (strcmp(args->operands[i], "-") == 0)
+            return true;
+    return exponents && strcmp(exponents, "@-") == 0;
+}
+
 /* A built-in name wins over a file of that name, and no name has a dot or a slash. */
 static void choose_params(session *s, const char *name) {
     const bool piped = strcmp(name, "-") == 0;
@@ -64,9 +72,8 @@ static void choose_params(session *s, const char *name) {
         return;
     if (!piped && !strpbrk(name, "./") && access(name, F_OK) != 0)
         refuse_name(s, name);
-    for (size_t i = 0; piped && i < s->args.command->operands; i++)
-        if (strcmp(s->args.operands[i], "-") == 0)
-            fail(EXIT_USAGE, "only one file can come from standard input");
+    if (piped && reads_input_otherwise(&s->args))
+        fail(EXIT_USAGE, "only one file can come from standard input");
     s->params = s->loaded = params_load(name, s->self->scheme->family);
 }
 
