@@ -81,9 +81,11 @@ bool assemble_bsidh(isomt_builder *b, built_set *set, const parameter_set *built
 
 /* A check of a basis takes the engine's memory, so this is asked for anew at each use. */
 static bool take_scratch(isomt_builder *b, isomt_context *context, arena *scratch) {
-    return (context_prepare(context) == ISOMT_OK &&
-            engine_scratch(context->e, scratch, start_scratch_words(context->e->F))) ||
-           builder_fail(b, ISOMT_ERROR_MEMORY);
+    const bool taken = context_prepare(context) == ISOMT_OK &&
+                       engine_scratch(context->e, scratch, start_scratch_words(context->e->F));
+    if (!taken)
+        builder_fail(b, ISOMT_ERROR_MEMORY);
+    return taken;
 }
 
 static isomt_side side_named(unsigned side) {

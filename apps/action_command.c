@@ -9,21 +9,27 @@
 #include "numbers.h"
 #include "text_file.h"
 
-static bool is_separator(uint16_t unit) {
-    return unit > 0 && unit < 0x80 && strchr(" \t\r\n,;[]()", unit);
+static bool is_one_of(uint16_t unit, const char *set) {
+    return unit > 0 && unit < 0x80 && strchr(set, unit);
 }
 
-/* A file may have a number a line or spaces between them, a list's brackets, and # comments. Two
- * commas or semicolons in a row still leave an item that is no number. */
+/* A file may have a number a line or spaces between them, quotes, a list's brackets, and #
+ * comments. Two commas or semicolons in a row still leave an item that is no number. Brackets
+ * around one item are refused, since a spreadsheet may mean (2) as -2. */
 static char *list_in_file(const char *path) {
     size_t count, length = 0, commas = 0;
     uint16_t *units = read_text_file(path, &count, "a file of exponents");
     char *list = allocate(count + 1, 1);
-    bool comment = false;
+    bool comment = false, closed = false;
     for (size_t i = 0, gap = 0; i < count; i++) {
         comment = units[i] == '#' || (comment && units[i] != '\n' && units[i] != '\r');
-        if (comment || is_separator(units[i])) {
-            commas += !comment && (units[i] == ',' || units[i] == ';');
+        const bool separator = comment || is_one_of(units[i], " \t\r\n,;\"[]()");
+        if (separator ? !comment && length > 0 && is_one_of(units[i], "[(") : closed)
+            fail(EXIT_REFUSED, "%s: brackets may only enclose the whole list; write -2, not (2)",
+                 source_name(path));
+        if (separator) {
+            closed |= !comment && is_one_of(units[i], "])");
+            commas += !comment && is_one_of(units[i], ",;");
             gap = 1;
             continue;
         }

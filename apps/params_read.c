@@ -176,7 +176,10 @@ static void give_side(isomt_builder *b, isomt_side side, entry e) {
 static void check_logarithm(entry e, double actual) {
     if (!e.value)
         return;
-    const double stated = json_is_number(e.value) ? json_number_value(e.value) : read_count(e);
+    const char *text = json_string_value(e.value);
+    char *end = NULL;
+    const double stated = text ? strtod(text, &end) : json_number_value(e.value);
+    require(e, text ? end != text && *end == '\0' : json_is_number(e.value), "a number");
     bool fits = fabs(stated - actual) <= 1e-3;
     for (int scale = 1; scale < 1000; scale *= 10)
         fits |= fabs(stated - round(actual * scale) / scale) < 1e-9;

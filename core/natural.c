@@ -47,8 +47,8 @@ uint32_t natural_divide(natural *quotient, const natural *a, uint32_t divisor) {
 
 uint32_t natural_remove(natural *a, uint32_t divisor) {
     uint32_t count = 0;
-    for (; natural_divide(NULL, a, divisor) == 0; count++)
-        natural_divide(a, a, divisor);
+    for (natural quotient; natural_divide(&quotient, a, divisor) == 0; count++)
+        *a = quotient;
     return count;
 }
 

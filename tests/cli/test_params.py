@@ -221,6 +221,7 @@ class CsidhFile(SetTest):
             (f"{oayt}.bounds.3", 128, f"{oayt}.bounds[3]: too large"),
             (f"{oayt}.bounds.3", -1, f"{oayt}.bounds[3]: it must be"),
             (f"{oayt}.log2_size", 256, f"{oayt}.log2_size: it is 11.610"),
+            (f"{oayt}.log2_size", "n/a", f"{oayt}.log2_size: it must be a number"),
             (f"{oayt}.simba_batches", 6, f"{oayt}.simba_batches: it must be from 1 to 5"),
             (f"{b}.batch_sizes", [2, 2], f"{b}.batch_sizes: they cover 4"),
             (f"{b}.batch_sizes", [5, 0], f"{b}.batch_sizes[1]:"),
@@ -259,6 +260,7 @@ class CsidhFile(SetTest):
             codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
             text.encode("utf-16-le"),
             text.replace(f'"{self.set["p"]}"', str(integer(self.set["p"]))),
+            json.dumps(changed(self.set, "keyspaces.oayt.log2_size", "11.61")),
             text.replace(self.set["p"], self.set["p"].upper()),
             json.dumps(changed(self.set, "primes", list(map(float, DEGREES))), sort_keys=True),
         ]:

@@ -150,6 +150,8 @@ class Exponents(VariantTest):
         for content in [
             joined(exponents),
             json.dumps(exponents, indent=1),
+            str(tuple(exponents)),
+            joined(f'"{e}"' for e in exponents),
             "# degrees 3, 5, 7\n1 -2\t0 # and on\n3; -1; +2; 0\n\n",
             "\ufeff" + lines,
             lines.encode("utf-16"),
@@ -162,6 +164,8 @@ class Exponents(VariantTest):
             ("1,,-2,0,3,-1,2,0", "item 2"),
             ("1;;-2;0;3;-1;2;0", "item 2"),
             ("1,\u22122,0,3,-1,2,0", "item 2"),
+            ("1,(2),0,3,(1),2,0", "write -2, not (2)"),
+            ("(1),2,0,3,1,2,0", "whole list"),
             ("1,-2,0.5,3,-1,2,0", "item 3"),
             ("0," * 2**19 + "0", "at most 1 MiB"),
         ]:
@@ -362,7 +366,8 @@ class CsidhOperations(VariantTest):
             self.assertEqual(report["degree"], degree)
             for kind in ("mul", "sqr"):
                 _, kps, xisog, xeval, whole = (report["operations"][part][kind] for part in PARTS)
-                self.assertEqual(whole, kps + xisog + 2 * xeval)
+                shared = 2 if degree == 4 else 0  # its two images share a square in Fp2
+                self.assertAlmostEqual(whole, kps + xisog + 2 * xeval, delta=shared)
 
     def test_square_root_velu_wins_at_a_large_degree(self):
         hvelu, svelu, tvelu = (
@@ -387,4 +392,4 @@ class BsidhOperations(CsidhOperations):
     degrees = (3, 4, 587)
 
     def small_set(self):
-        return "-p", "sidh-p434"
+        return "-p", "bsidh-p253"
