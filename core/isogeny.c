@@ -34,11 +34,14 @@ static const fe *join_slices(const field *F, fe *room, const fe *const *pairs, s
     return product;
 }
 
-/* r = base^degree factor^8, by squaring and multiplying: the factor joins three squarings before
- * the end. r overlaps neither input, and is followed by an element of scratch. */
-static void edwards_power(const kernel_table *table, fe *r, const fe *base, const fe *factor) {
+/* r = base^degree factor^8, or base factor^8 if it is `raised` already, by squaring and
+ * multiplying: the factor joins three squarings before the end, unless it is NULL. r overlaps
+ * neither input, and is followed by an element of scratch. */
+static void edwards_power(const kernel_table *table, fe *r, const fe *base, bool raised,
+                          const fe *factor) {
     const field *W = table->F->wide;
-    const uint32_t degree = table->shape->degree, secret = shape_secret_bits(table->shape);
+    const uint32_t degree = raised ? 1 : table->shape->degree;
+    const uint32_t secret = raised ? 0 : shape_secret_bits(table->shape);
     fe *chosen = r + W->words;
     bool started = false;
     for (int bit = degree < 8 ? 3 : 31 - __builtin_clz(degree); bit >= 0; bit--) {
@@ -59,21 +62,34 @@ static void edwards_power(const kernel_table *table, fe *r, const fe *base, cons
     }
 }
 
-void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *pair,
-           slice_layout slices, arena scratch) {
+/* (a^l U^8, d^l V^8), or without the pair just the powers. */
+static void edwards_pair(const kernel_table *table, fe *r, const curve *E, const fe *powers,
+                         const fe *pair, slice_layout slices, arena scratch) {
     const field *F = table->F, *W = F->wide;
     fe *a_and_d = fe_take(F, &scratch, 2), *room = fe_take(W, &scratch, 5);
     fe *power = room + 3 * W->words;
-    const fe *bases = a_and_d;
-    fe_copy(F, a_and_d, E, 1);
-    fe_sub(F, a_and_d + F->words, E, E + F->words);
+    const fe *bases = powers ? powers : a_and_d;
+    if (!powers) {
+        fe_copy(F, a_and_d, E, 1);
+        fe_sub(F, a_and_d + F->words, E, E + F->words);
+    }
     for (value_run run = {0}; run.first < 2; run.first += run.count) {
         run.count = lanes_filled(W, run.first, 2);
-        edwards_power(table, power, gather_run(F, room + 2 * W->words, &bases, 0, run),
-                      join_slices(F, room, &pair, slices, run));
-        scatter_run(F, &codomain, power, run);
+        const fe *base = gather_run(F, room + 2 * W->words, &bases, 0, run);
+        const fe *factor = pair ? join_slices(F, room, &pair, slices, run) : NULL;
+        edwards_power(table, power, base, powers != NULL, factor);
+        scatter_run(F, &r, power, run);
     }
-    fe_sub(F, codomain + F->words, codomain, codomain + F->words);
+}
+
+void xisog_powers(const kernel_table *table, fe *powers, const curve *E, arena scratch) {
+    edwards_pair(table, powers, E, NULL, NULL, (slice_layout){0}, scratch);
+}
+
+void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *powers,
+           const fe *pair, slice_layout slices, arena scratch) {
+    edwards_pair(table, codomain, E, powers, pair, slices, scratch);
+    fe_sub(table->F, codomain + table->F->words, codomain, codomain + table->F->words);
 }
 
 void xeval(const field *F, point *const *images, const point *const *points, const fe *const *pairs,

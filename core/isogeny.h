@@ -11,9 +11,11 @@ typedef struct slice_layout {
 } slice_layout;
 
 /* With the pair (U, V), the codomain has A + 2C = a^l U^8 and A - 2C = d^l V^8 (Meyer and Reith).
- * `codomain` may be E. */
-void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *pair,
-           slice_layout slices, arena scratch);
+ * `codomain` may be E. `powers` is NULL, or else (a^l, d^l): those need no kernel, so another
+ * worker can find them beforehand. */
+void xisog(const kernel_table *table, curve *codomain, const curve *E, const fe *powers,
+           const fe *pair, slice_layout slices, arena scratch);
+void xisog_powers(const kernel_table *table, fe *powers, const curve *E, arena scratch);
 
 /* With the pair (N, D), the image of (X : Z) is (X N^2 : Z D^2). An image may be its own point or
  * its own pair. */

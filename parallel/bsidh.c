@@ -57,7 +57,8 @@ static bool plan_walk(side_walk *s, const engine *e, const parameter_set *params
     const bsidh_side *torsion = &params->sides[side];
     const size_t bits = limbs_bit_length_var(torsion->order, params->limbs);
     const degree_plan **steps = calloc(bits, sizeof(void *));
-    walk_spec spec = {&s->setting, e->options.strategy, steps, .secret_bits = (uint32_t)bits};
+    walk_spec spec = {&s->setting, e->options.strategy, steps, .secret_bits = (uint32_t)bits,
+                      .often_used = true};
     bool planned = steps != NULL;
     for (size_t i = 0; planned && i < torsion->factor_count; i++) {
         const prime_power factor = torsion->factors[i];

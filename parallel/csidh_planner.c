@@ -159,7 +159,7 @@ static walk_plan *make_plan(csidh_planner *planner, const bool *stepping) {
     const bool simba_order = !searched && planner->kind.split.parts > 0;
     walk_spec spec = {&planner->setting, planner->strategy, .steps = planner->steps,
                       .cofactor = planner->cofactor,
-                      .any_order = searched && planner->setting.workers == 1};
+                      .any_order = searched && planner->strategy != STRATEGY_PER_CURVE};
     for (uint32_t position = 0; position < planner->batch_count; position++) {
         const uint32_t i = simba_order
                                ? simba_batch_at(planner->kind.split, planner->batch_count, position)

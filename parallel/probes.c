@@ -37,7 +37,8 @@ bool probe_kernel(engine *e, field_kernel kernel, size_t repeats) {
 
 walk_phase phase_of(task_kind kind) {
     return kind == TASK_KPS ? PHASE_KPS
-           : kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG || kind == TASK_RECOVER
+           : kind == TASK_POWERS || kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG ||
+                   kind == TASK_RECOVER
                ? PHASE_XISOG
            : kind == TASK_POINT_RESULTANT || kind == TASK_XEVAL ? PHASE_XEVAL
                                                                 : PHASE_XMUL;

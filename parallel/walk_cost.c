@@ -23,7 +23,7 @@ static double isogeny_cost(cost_model *model, const walk_plan *plan, const walk_
     if (codomain && degree->method == CODOMAIN_MONTGOMERY)
         return cost_xisog_montgomery(model, &shape);
     double cost = !joins     ? 0
-                  : codomain ? cost_xisog(model, &shape, slices)
+                  : codomain ? cost_xisog(model, &shape, slices, degree->powers_apart)
                              : cost_xeval(model, items, slices);
     if (joins && task->part.count > 0)
         return cost;
@@ -41,6 +41,8 @@ double walk_task_cost(cost_model *model, const walk_plan *plan, const walk_task 
     case TASK_DOUBLINGS:
     case TASK_ADDITIONS:
         return cost_ladder_half(model, span_size(task->range));
+    case TASK_POWERS:
+        return cost_xisog_powers(model, &plan->steps[task->step]->shape);
     case TASK_RECOVER:
         return cost_recovery(model, plan->steps[task->step]);
     default:

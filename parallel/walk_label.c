@@ -23,6 +23,8 @@ static task_label label_isogeny(const walk_plan *plan, const walk_task *task) {
         return over("resultant", "codomain", plan, step);
     case TASK_POINT_RESULTANT:
         return over("resultant", "points", plan, step);
+    case TASK_POWERS:
+        return over("xisog", "powers", plan, step);
     case TASK_RECOVER:
         return over("xisog", "from images", plan, step);
     default:
@@ -31,15 +33,14 @@ static task_label label_isogeny(const walk_plan *plan, const walk_task *task) {
 }
 
 task_label walk_task_label(const walk_plan *plan, const walk_task *task, const bool *found) {
-    const span laddered = plan->secret_ladder ? (span){0, plan->step_count}
-                                              : (span){plan->step_count, plan->factor_count};
     if (task->kind == TASK_DOUBLINGS || task->kind == TASK_ADDITIONS)
         return over("xmul", task->kind == TASK_DOUBLINGS ? "doublings" : "additions", plan,
-                    laddered);
+                    plan->secret_ladder ? (span){0, plan->step_count}
+                                        : plan->ladders[task->ladder.index].factors);
     if (task->kind < TASK_DOUBLINGS)
         return over("xmul", "", plan, task->range);
     task_label label = label_isogeny(plan, task);
-    if (!found[task->step] && task->kind != TASK_RECOVER)
+    if (!found[task->step] && task->kind != TASK_RECOVER && task->kind != TASK_POWERS)
         label.detail = "no kernel", label.cost = 0;
     return label;
 }

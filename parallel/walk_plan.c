@@ -1,342 +1,9 @@
-#include "walk_plan.h"
+/* Chooses a walk's tree. */
+#include <stdlib.h>
 
-#include "curve.h"
-#include "list.h"
 #include "per_curve.h"
 #include "step_order.h"
-
-enum {
-    /* Tasks cannot be interrupted, so a chain that may be overtaken is cut every so many
-     * hand-overs' worth of time. */
-    CHAIN_GRAIN = 16,
-    /* A cofactor of this many bits is worth two workers. The ladder then breaks, and fails the
-     * whole round, only if a random point's order divides one of a few numbers that are not
-     * multiples of the cofactor. That is far too rare to matter, and has nothing to do with the
-     * key. */
-    SHORTEST_LADDER = 96,
-    LADDER_GRAIN = 16, /* bits */
-};
-
-typedef struct node {
-    uint32_t slot, points;
-    uint32_t writer[2]; /* the latest task that writes each point */
-    span steps;
-} node;
-
-typedef struct builder {
-    const walk_spec *spec;
-    walk_setting *setting;
-    walk_plan *plan;
-    task_graph graph;
-    node *stored; /* the passengers, then a stack */
-    uint32_t stored_count;
-    uint32_t listed;     /* entries of slot_list */
-    uint32_t curve_task; /* that makes the latest curve */
-    span *step_tasks;    /* by step, the tasks that write or read its table */
-    span kps_tasks;      /* of the current step */
-    span barrier;        /* per curve: the tasks that the next chains wait for */
-} builder;
-
-static uint32_t add_task(builder *b, walk_task task) {
-    walk_plan *plan = b->plan;
-    const double cost = walk_task_cost(&b->setting->model, plan, &task);
-    plan->tasks = list_grow(plan->tasks, b->graph.task_count, sizeof task, &b->graph.failed);
-    uint32_t number = graph_add(&b->graph, (float)(cost + b->setting->model.kernels.task));
-    if (number != NO_TASK)
-        plan->tasks[number] = task;
-    return number;
-}
-
-static void after_all(builder *b, span tasks) {
-    for (uint32_t task = tasks.from; task < tasks.to; task++)
-        graph_after(&b->graph, task);
-}
-
-static bool per_curve(const builder *b) {
-    return b->spec->strategy == STRATEGY_PER_CURVE;
-}
-
-/* A chain over `factors` that starts as `task` says, after the given writers. Returns its end. */
-static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32_t writers[2],
-                          bool interruptible) {
-    cost_model *model = &b->setting->model;
-    uint32_t latest = NO_TASK;
-    task.range.to = factors.from;
-    do {
-        task.range = (span){task.range.to, interruptible ? task.range.to : factors.to};
-        while (task.range.to < factors.to &&
-               walk_task_cost(model, b->plan, &task) <= CHAIN_GRAIN * model->kernels.handover)
-            task.range.to++;
-        uint32_t previous = latest;
-        latest = add_task(b, task);
-        graph_after(&b->graph, previous);
-        if (previous == NO_TASK) {
-            graph_after(&b->graph, writers[0]);
-            graph_after(&b->graph, writers[1]);
-            graph_after(&b->graph, b->curve_task);
-            after_all(b, b->barrier);
-        }
-        task.chain.source = task.chain.target;
-        task.kind = task.kind == TASK_XMUL_CHOSEN ? TASK_XMUL : task.kind;
-    } while (task.range.to < factors.to);
-    return latest;
-}
-
-/* Makes `child` the parent, on the given step's curve, times `factors`. */
-static void add_multiple(builder *b, node *child, const node parent, uint32_t step, span factors,
-                         bool stored) {
-    const walk_setting *setting = b->setting;
-    walk_task task = {
-        .kind = child->points < parent.points ? TASK_XMUL_CHOSEN : TASK_XMUL,
-        .step = step,
-        .chain = {parent.slot, child->slot, child->points, child->steps.from},
-    };
-    if (stored && setting->clear == CLEAR_NOTHING)
-        factors.to = factors.from;
-    /* In lanes both points cost as much as one. */
-    if (stored && setting->clear == CLEAR_OPPOSITE && child->points == 2 &&
-        setting->model.kernels.lanes == 1)
-        task.kind = TASK_XMUL_OPPOSITE;
-
-    const bool interruptible = stored && setting->workers > 1;
-    /* The root has the team to itself, and in lanes one point may still be quicker than two. */
-    const double *wave = setting->model.kernels.wave;
-    const bool apart = points_go_apart(setting) ||
-                       (setting->workers > 1 && parent.slot == ROOT_SLOT && wave[0] < wave[1]);
-    if (task.kind == TASK_XMUL && apart && child->points == 2) {
-        task.chain.points = 1;
-        for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
-            const uint32_t writers[] = {parent.writer[side], NO_TASK};
-            child->writer[side] = add_chain(b, task, factors, writers, interruptible);
-        }
-    } else {
-        child->writer[0] = child->writer[1] =
-            add_chain(b, task, factors, parent.writer, interruptible);
-    }
-}
-
-/* The node for `steps`: the parent, on its curve, times `factors`. Per curve, a stored node loses
- * those one at a time instead. */
-static node add_child(builder *b, const node *parent, span steps, span factors, bool stored) {
-    node child = {b->plan->slot_count, span_size(steps) > 1 ? b->setting->points : 1,
-                  .steps = steps};
-    b->plan->slot_count += child.points;
-    factors.to = stored && per_curve(b) ? factors.from : factors.to;
-    add_multiple(b, &child, *parent, parent->steps.from, factors, stored);
-    return child;
-}
-
-/* The doublings take one step a bit where chains take one and a half, and the additions can follow
- * on another worker. Returns the last task. */
-static uint32_t add_ladder(builder *b, const node *root, uint32_t side) {
-    const uint32_t bits = b->plan->ladder_bits;
-    walk_task task = {.ladder = {root->slot + side, b->plan->slot_count, side}};
-    uint32_t doublings = root->writer[side], additions = NO_TASK;
-    b->plan->slot_count += 2;
-    while (task.range.to < bits) {
-        task.range.from = task.range.to;
-        task.range.to = bits - task.range.to > LADDER_GRAIN ? task.range.to + LADDER_GRAIN : bits;
-        uint32_t *latest[] = {&doublings, &additions};
-        for (int half = 0; half < 2; half++) {
-            task.kind = half == 0 ? TASK_DOUBLINGS : TASK_ADDITIONS;
-            const uint32_t number = add_task(b, task);
-            graph_after(&b->graph, doublings);
-            graph_after(&b->graph, *latest[half]);
-            *latest[half] = number;
-        }
-    }
-    return additions;
-}
-
-/* 0 if the bounds on its secret factors are too loose for it to be multiplied out. */
-static uint32_t cofactor_bits(const walk_spec *spec) {
-    limb product[MAX_LIMBS];
-    double bits = 0;
-    for (uint32_t i = 0; i < spec->cofactor_count; i++)
-        bits += spec->cofactor[i]->bits;
-    return bits + 1 < MAX_LIMBS * LIMB_BITS
-               ? (uint32_t)multiply_out(product, spec->cofactor, spec->cofactor_count)
-               : 0;
-}
-
-/* The given points times the cofactor. Nothing else can run meanwhile. */
-static node add_root(builder *b) {
-    walk_plan *plan = b->plan;
-    const uint32_t n = plan->step_count, points = n > 1 ? b->setting->points : 1;
-    const node given = {ROOT_SLOT, b->setting->points, {NO_TASK, NO_TASK}, {0, n}};
-    if (b->spec->secret_bits > 0) {
-        plan->secret_ladder = true;
-        plan->ladder_bits = b->spec->secret_bits;
-        memcpy(plan->basis_slots, (uint32_t[]){ROOT_SLOT, plan->slot_count, plan->slot_count + 1},
-               sizeof plan->basis_slots);
-        return (node){ROOT_SLOT, 1, {add_ladder(b, &given, 0), NO_TASK}, given.steps};
-    }
-    const span cofactor = {n, n + b->spec->cofactor_count};
-    if (b->spec->strategy == STRATEGY_PARALLEL && points_go_apart(b->setting) &&
-        b->setting->workers >= 2 * points)
-        plan->ladder_bits = cofactor_bits(b->spec);
-    if (plan->ladder_bits < SHORTEST_LADDER) {
-        plan->ladder_bits = 0;
-        return add_child(b, &given, given.steps, cofactor, false);
-    }
-    node root = add_child(b, &given, given.steps, (span){n, n}, false);
-    for (uint32_t side = 0; side < points; side++)
-        root.writer[side] = add_ladder(b, &root, side);
-    return root;
-}
-
-static void add_kps(builder *b, uint32_t step, const node *leaf) {
-    const degree_plan *degree = b->plan->steps[step];
-    b->plan->leaf_slots[step] = leaf->slot;
-    b->kps_tasks.from = b->graph.task_count;
-    for (uint32_t i = 0; i < degree->piece_count; i++) {
-        add_task(b, (walk_task){TASK_KPS, step, .part = {i, degree->piece_count}});
-        graph_after(&b->graph, leaf->writer[0]);
-        graph_after(&b->graph, b->curve_task);
-        after_all(b, b->barrier);
-        if (step < b->plan->table_count || b->graph.failed)
-            continue;
-        /* Its table is free once the step that had it is over; its curve is long known. */
-        span earlier = b->step_tasks[step - b->plan->table_count];
-        for (uint32_t task = earlier.from; task < earlier.to; task++)
-            if (b->plan->tasks[task].kind == TASK_XEVAL)
-                graph_after(&b->graph, task);
-    }
-    b->kps_tasks.to = b->graph.task_count;
-}
-
-static void note_slices(builder *b, cut how) {
-    if (how.slices > b->plan->most_slices)
-        b->plan->most_slices = how.slices;
-}
-
-static void add_codomain(builder *b, uint32_t step) {
-    const cut how = b->plan->steps[step]->codomain;
-    const uint32_t items = how.by_item ? 1 : 2;
-    note_slices(b, how);
-    span inputs = b->kps_tasks;
-    walk_task whole = {TASK_XISOG, step, {0, 2}, .part = {0, 0}};
-    if (how.slices > 1 || how.by_item) {
-        inputs.from = b->graph.task_count;
-        for (uint32_t i = 0; i < how.slices; i++) {
-            for (uint32_t item = 0; item < 2; item += items) {
-                add_task(b, (walk_task){TASK_CODOMAIN_RESULTANT,
-                                        step,
-                                        {item, item + items},
-                                        .part = {i, how.slices}});
-                after_all(b, b->kps_tasks);
-            }
-        }
-        inputs.to = b->graph.task_count;
-        whole.part.count = how.slices;
-    }
-    b->curve_task = add_task(b, whole);
-    after_all(b, inputs);
-}
-
-/* Pushes the given sides of some stored nodes together. */
-static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how) {
-    walk_plan *plan = b->plan;
-    span listed = {b->listed, b->listed};
-    for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++) {
-        for (uint32_t side = sides.from; side < sides.to && side < n->points; side++) {
-            plan->slot_list =
-                list_grow(plan->slot_list, listed.to, sizeof *plan->slot_list, &b->graph.failed);
-            if (!b->graph.failed)
-                plan->slot_list[listed.to++] = n->slot + side;
-        }
-    }
-    if (span_size(listed) == 0)
-        return;
-    b->listed = listed.to;
-    note_slices(b, how);
-
-    const bool whole = how.slices == 1;
-    const span slices = {b->graph.task_count, b->graph.task_count + how.slices};
-    uint32_t last = NO_TASK;
-    for (uint32_t i = 0; i < how.slices; i++) {
-        walk_task task = {whole ? TASK_XEVAL : TASK_POINT_RESULTANT, step, listed,
-                          .part = {i, whole ? 0 : how.slices}};
-        last = add_task(b, task);
-        after_all(b, b->kps_tasks);
-        for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
-            for (uint32_t side = sides.from; side < sides.to && side < n->points; side++)
-                graph_after(&b->graph, n->writer[side]);
-    }
-    if (!whole) {
-        last = add_task(b, (walk_task){TASK_XEVAL, step, listed, .part = {0, how.slices}});
-        after_all(b, slices);
-    }
-    for (node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
-        for (uint32_t side = sides.from; side < sides.to; side++)
-            n->writer[side] = last;
-}
-
-/* Lanes want several points in a pass, and each spare worker a task. */
-static uint32_t nodes_pushed_together(const walk_setting *setting, uint32_t nodes) {
-    const uint32_t in_a_pass = setting->model.kernels.lanes / 2 / setting->points;
-    return in_a_pass * ceil_div(nodes + !nodes, in_a_pass * (setting->workers - 1));
-}
-
-static void add_pushes(builder *b, uint32_t step) {
-    const degree_plan *degree = b->plan->steps[step];
-    const uint32_t count = b->stored_count;
-    const uint32_t patient =
-        step + 1 < b->plan->step_count && !recovers_codomain(degree) ? count - 1 : 0;
-    const span both = {0, 2};
-    if (b->setting->workers == 1) {
-        add_push(b, step, (span){0, count}, both, degree->urgent);
-    } else if (!points_go_apart(b->setting)) {
-        add_push(b, step, (span){patient, count}, both, degree->urgent);
-        const uint32_t group = nodes_pushed_together(b->setting, patient);
-        for (uint32_t end = patient; end > 0; end -= end < group ? end : group)
-            add_push(b, step, (span){end < group ? 0 : end - group, end}, both, degree->patient);
-    } else {
-        for (uint32_t i = count; i-- > 0;)
-            for (uint32_t side = 0; side < 2; side++)
-                add_push(b, step, (span){i, i + 1}, (span){side, side + 1},
-                         i < patient ? degree->patient : degree->urgent);
-    }
-}
-
-static void add_recovery(builder *b, uint32_t step) {
-    b->curve_task = add_task(b, (walk_task){.kind = TASK_RECOVER, .step = step});
-    for (uint32_t i = 0; i < (b->plan->steps[step]->method == CODOMAIN_TRIPLE ? 3U : 1U); i++)
-        graph_after(&b->graph, b->stored[i].writer[0]);
-}
-
-static void add_walk(builder *b, const uint32_t *middles) {
-    const uint32_t n = b->plan->step_count;
-    for (uint32_t i = 0; i < b->setting->passengers; i++)
-        b->stored[b->stored_count++] = (node){b->plan->slot_count++, 1, {NO_TASK, NO_TASK}, {0, n}};
-    node current = add_root(b);
-
-    for (uint32_t step = 0; step < n; step++) {
-        if (step > 0)
-            current = b->stored[--b->stored_count];
-        while (span_size(current.steps) > 1) {
-            const span left = {step, *middles}, right = {*middles, current.steps.to};
-            middles++;
-            b->stored[b->stored_count++] = add_child(b, &current, right, left, true);
-            current = add_child(b, &current, left, right, false);
-        }
-        b->step_tasks[step].from = b->graph.task_count;
-        add_kps(b, step, &current);
-        if (per_curve(b) && b->setting->clear != CLEAR_NOTHING) {
-            b->barrier = (span){current.writer[0], current.writer[0] + 1};
-            for (node *s = b->stored + b->setting->passengers; s < b->stored + b->stored_count; s++)
-                add_multiple(b, s, *s, step, (span){step, step + 1}, true);
-        }
-        if (!recovers_codomain(b->plan->steps[step]))
-            add_codomain(b, step);
-        add_pushes(b, step);
-        if (recovers_codomain(b->plan->steps[step]))
-            add_recovery(b, step);
-        b->step_tasks[step].to = b->graph.task_count;
-        if (per_curve(b))
-            b->barrier = b->step_tasks[step];
-    }
-}
+#include "walk_graph.h"
 
 static walk_plan *plan_without_tasks(const walk_spec *spec) {
     const uint32_t n = spec->step_count, factors = n + spec->cofactor_count;
@@ -362,7 +29,8 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     return plan;
 }
 
-static bool find_tree(uint32_t *middles, const walk_spec *spec, const step_cost *costs) {
+static bool find_tree(uint32_t *middles, const walk_spec *spec, const step_cost *costs,
+                      float thrift) {
     const walk_setting *s = spec->setting;
     const uint32_t n = spec->step_count;
     if (spec->middles)
@@ -370,11 +38,11 @@ static bool find_tree(uint32_t *middles, const walk_spec *spec, const step_cost 
     if (spec->strategy == STRATEGY_PER_CURVE)
         return per_curve_find(middles,
                               &(per_curve_walk){costs, n, s->workers, s->points, s->passengers});
-    return strategy_find(middles, spec->strategy, costs, n, s->workers);
+    return strategy_find(middles, spec->strategy, costs, n, s->workers, thrift);
 }
 
 /* Finds the tree, and gives the plan its steps in their order. */
-static bool choose_strategy(walk_plan *plan, const walk_spec *spec) {
+static bool choose_strategy(walk_plan *plan, const walk_spec *spec, float thrift) {
     const uint32_t n = spec->step_count;
     step_cost *costs = calloc(n, sizeof *costs);
     uint32_t *order = calloc(n, sizeof *order);
@@ -383,7 +51,7 @@ static bool choose_strategy(walk_plan *plan, const walk_spec *spec) {
         order[i] = i;
         costs[i] = spec->steps[i]->cost;
     }
-    found = found && find_tree(plan->middles, spec, costs) &&
+    found = found && find_tree(plan->middles, spec, costs, thrift) &&
             (!spec->any_order || arrange_steps(order, costs, plan->middles, n));
     for (uint32_t i = 0; found && i < n; i++) {
         plan->steps[i] = spec->steps[order[i]];
@@ -394,30 +62,42 @@ static bool choose_strategy(walk_plan *plan, const walk_spec *spec) {
     return found;
 }
 
-walk_plan *walk_plan_create(const walk_spec *spec) {
-    const uint32_t n = spec->step_count;
-    builder b = {
-        .spec = spec,
-        .setting = spec->setting,
-        .plan = plan_without_tasks(spec),
-        .stored = calloc(n + spec->setting->passengers, sizeof *b.stored),
-        .curve_task = NO_TASK,
-        .step_tasks = calloc(n, sizeof *b.step_tasks),
-    };
-    bool planned = b.plan && b.stored && b.step_tasks && choose_strategy(b.plan, spec);
-    if (planned) {
-        add_walk(&b, b.plan->middles);
-        planned = schedule_init(&b.plan->order, &b.graph);
-        b.plan->memory_size += b.plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
-                               b.listed * sizeof(uint32_t);
-    }
-    free(b.stored);
-    free(b.step_tasks);
-    graph_free(&b.graph);
-    if (planned)
-        return b.plan;
-    walk_plan_destroy(b.plan);
+static walk_plan *plan_with(const walk_spec *spec, float thrift) {
+    walk_plan *plan = plan_without_tasks(spec);
+    if (plan && choose_strategy(plan, spec, thrift) && walk_graph_build(plan, spec))
+        return plan;
+    walk_plan_destroy(plan);
     return NULL;
+}
+
+/* The parallel search is a heuristic, so the simulator chooses among its trees at several prices of
+ * work, and the tree with the least. */
+static walk_plan *fastest_plan(const walk_spec *spec) {
+    static const float thrifts[] = {1, 0.25F, 0};
+    walk_plan *best = NULL;
+    double least = 0;
+    for (size_t i = 0; i < sizeof thrifts / sizeof *thrifts; i++) {
+        walk_spec variant = *spec;
+        variant.strategy = thrifts[i] > 0 ? STRATEGY_PARALLEL : STRATEGY_OPTIMAL;
+        walk_plan *plan = plan_with(&variant, thrifts[i]);
+        const double time = plan ? simulate(&plan->order, spec->setting->workers,
+                                            spec->setting->model.kernels.handover, NULL)
+                                 : -1;
+        const bool better = !best || time < least;
+        walk_plan_destroy(better ? best : plan);
+        best = better ? plan : best;
+        least = better ? time : least;
+        if (time < 0) {
+            walk_plan_destroy(best);
+            return NULL;
+        }
+    }
+    return best;
+}
+
+walk_plan *walk_plan_create(const walk_spec *spec) {
+    const bool parallel = spec->strategy == STRATEGY_PARALLEL && spec->setting->workers > 1;
+    return parallel && spec->often_used ? fastest_plan(spec) : plan_with(spec, 1);
 }
 
 void walk_plan_destroy(walk_plan *plan) {

@@ -13,15 +13,16 @@
 enum { ROOT_SLOT = 0, FIRST_PASSENGER_SLOT = 2 };
 
 /* Several kernel tables let stored points lag behind the curve, and so fill idle time later. */
-enum { MAX_TABLES = 8 };
+enum { MAX_TABLES = 8, MAX_LADDERS = 16 };
 
 typedef enum task_kind {
     TASK_XMUL,
     TASK_XMUL_CHOSEN,   /* first takes the point of a pair that is on a given step's side */
     TASK_XMUL_OPPOSITE, /* multiplies a pair, for each step only on the other side than it */
-    TASK_DOUBLINGS,     /* the two halves of a ladder, by the whole cofactor or a secret */
+    TASK_DOUBLINGS,     /* the two halves of a ladder, by a product of factors or a secret */
     TASK_ADDITIONS,
     TASK_KPS,
+    TASK_POWERS, /* for xISOG */
     TASK_CODOMAIN_RESULTANT,
     TASK_XISOG,
     TASK_RECOVER, /* the codomain, from the passengers */
@@ -41,7 +42,7 @@ typedef struct walk_task {
         } chain;
         /* `spare` and the next slot hold the point being doubled and the ladder's rest. */
         struct {
-            uint32_t slot, spare, side;
+            uint32_t slot, spare, side, index;
         } ladder;
         /* KPS's piece, or a resultant's slice. xISOG and xEVAL join `count` slices, or compute the
          * whole resultants themselves if it is 0. */
@@ -50,6 +51,13 @@ typedef struct walk_task {
         } part;
     };
 } walk_task;
+
+/* A long chain as a right-to-left ladder. Its doubles are noted from `first_note` on, side by side.
+ */
+typedef struct walk_ladder {
+    span factors; /* empty for the secret */
+    uint32_t bits, first_note;
+} walk_ladder;
 
 typedef struct walk_spec {
     walk_setting *setting;
@@ -62,6 +70,7 @@ typedef struct walk_spec {
      * this many bits, and no kernel can fail. */
     uint32_t secret_bits;
     bool any_order;          /* the plan may rearrange the steps */
+    bool often_used;         /* so worth a longer search */
     const uint32_t *middles; /* if set, the tree to take */
 } walk_spec;
 
@@ -71,8 +80,9 @@ typedef struct walk_plan {
     uint32_t *leaf_slots;       /* by step */
     uint32_t *middles;          /* the tree, as in strategy.h */
     uint32_t step_count, factor_count;
-    uint32_t ladder_bits; /* the cofactor's length if ladders clear it, or the secret's; else 0 */
-    bool secret_ladder;
+    walk_ladder ladders[MAX_LADDERS];
+    uint32_t ladder_count, note_count;
+    bool secret_ladder;      /* the only one */
     uint32_t basis_slots[3]; /* where that expects P, Q and P - Q */
     walk_task *tasks;
     uint32_t *slot_list;

@@ -40,8 +40,8 @@ bool walk_prepare(walk *w, engine *e, const walk_plan *plan) {
         {&w->codomain_slices, plan->table_count * slices},
         {&w->curves, (n + 1) * w->pair_words},
         {&w->points, plan->slot_count * w->pair_words},
-        {&w->doubles, 2 * w->pair_words * plan->ladder_bits},
-        {&w->cofactor, MAX_LIMBS},
+        {&w->doubles, w->pair_words * plan->note_count},
+        {&w->products, (size_t)MAX_LIMBS * plan->ladder_count},
         {&w->point_slices, plan->most_slices > 1 ? plan->slot_count * slices : 0},
         {&choices, n * sizeof(step_choice) / sizeof(limb)},
         {&found, n / sizeof(limb) + 1},
@@ -67,25 +67,30 @@ static void prefetch(const limb *start, size_t words, bool to_write) {
     }
 }
 
-/* A cofactor is odd, so its ladder starts past bit 0, with the point as both sum and rest. */
+/* A product of factors is odd, so its ladder starts past bit 0, with the point as both sum and
+ * rest. */
 static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
     point *sum = walk_point(w, task->ladder.slot), *doubled = walk_point(w, task->ladder.spare);
     point *rest = doubled + w->pair_words;
     span bits = task->range;
     const bool starts = bits.from == 0 && !w->plan->secret_ladder;
     bits.from += starts && task->kind == TASK_ADDITIONS;
-    fe *noted = w->doubles + (task->ladder.side * w->plan->ladder_bits + bits.from) * w->pair_words;
+    const walk_ladder *ladder = &w->plan->ladders[task->ladder.index];
+    const limb *k =
+        w->plan->secret_ladder ? w->scalar : w->products + (size_t)MAX_LIMBS * task->ladder.index;
+    fe *noted = w->doubles +
+                (ladder->first_note + task->ladder.side * ladder->bits + bits.from) * w->pair_words;
     prefetch(noted, span_size(bits) * w->pair_words, task->kind == TASK_DOUBLINGS);
     if (starts && task->kind == TASK_DOUBLINGS) {
         fe_copy(w->F, doubled, sum, 2);
         fe_copy(w->F, rest, sum, 2);
     }
     if (task->kind == TASK_DOUBLINGS)
-        ladder_doublings(w->F, noted, w->pair_words, doubled, walk_curve(w, 0), span_size(bits),
-                         scratch);
-    else
-        ladder_additions(w->F, sum, rest, noted, w->pair_words, w->scalar, bits.from,
+        ladder_doublings(w->F, noted, w->pair_words, doubled, walk_curve(w, task->step),
                          span_size(bits), scratch);
+    else
+        ladder_additions(w->F, sum, rest, noted, w->pair_words, k, bits.from, span_size(bits),
+                         scratch);
 }
 
 static void run_chain(const walk *w, const walk_task *task, arena scratch) {
@@ -169,6 +174,12 @@ static shape_part slice_of(const walk *w, const walk_task *task) {
                        walk_task_slices(task));
 }
 
+/* They wait in the next curve's place. */
+static void run_powers(const walk *w, const walk_task *task, arena scratch) {
+    const kernel_table table = table_of(w, task->step);
+    xisog_powers(&table, walk_curve(w, task->step + 1), walk_curve(w, task->step), scratch);
+}
+
 static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
     const field *F = w->F;
     const uint32_t step = task->step;
@@ -196,7 +207,8 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
         if (montgomery)
             xisog_montgomery(&table, next, E, scratch);
         else
-            xisog(&table, next, E, pair, slices_of(w, task), scratch);
+            xisog(&table, next, E, w->plan->steps[step]->powers_apart ? next : NULL, pair,
+                  slices_of(w, task), scratch);
         fe_select(F, next, w->choices[step].real, next, E, 2);
     }
 }
@@ -268,6 +280,9 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     case TASK_KPS:
         run_kps(w, task, scratch);
         break;
+    case TASK_POWERS:
+        run_powers(w, task, scratch);
+        break;
     case TASK_CODOMAIN_RESULTANT:
     case TASK_XISOG:
         run_codomain(w, task, scratch);
@@ -282,13 +297,12 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     }
 }
 
-static void find_cofactor(walk *w) {
+static void find_products(walk *w) {
     const walk_plan *plan = w->plan;
-    if (plan->ladder_bits > 0 && !plan->secret_ladder) {
-        multiply_out_hidden(w->cofactor, plan->factors + plan->step_count,
-                            plan->factor_count - plan->step_count, w->hidden);
-        w->scalar = w->cofactor;
-    }
+    for (size_t i = 0; !plan->secret_ladder && i < plan->ladder_count; i++)
+        multiply_out_hidden(w->products + MAX_LIMBS * i,
+                            plan->factors + plan->ladders[i].factors.from,
+                            span_size(plan->ladders[i].factors), w->hidden);
 }
 
 static task_label label_task(const void *job, uint32_t number) {
@@ -297,12 +311,12 @@ static task_label label_task(const void *job, uint32_t number) {
 }
 
 bool walk_run(walk *w) {
-    find_cofactor(w);
+    find_products(w);
     return engine_execute(w->e, &(graph_job){&w->plan->order, run_task, label_task, w, w->plan});
 }
 
 void walk_run_alone(walk *w) {
-    find_cofactor(w);
+    find_products(w);
     for (uint32_t rank = 0; rank < w->plan->order.count; rank++)
         run_task(w, w->plan->order.list[rank].task, 0);
 }

@@ -17,7 +17,7 @@ typedef struct walk {
     bool *found;       /* by step, once run: whether its kernel was not infinity. Public. */
     size_t pair_words; /* between curves, points, and slices of resultants */
     size_t table_starts[MAX_TABLES + 1], scratch_words;
-    limb *curves, *points, *doubles, *cofactor, *point_slices, *codomain_slices, *tables, *scratch;
+    limb *curves, *points, *doubles, *products, *point_slices, *codomain_slices, *tables, *scratch;
 } walk;
 
 /* Lays a walk out in the engine's memory, whose earlier contents are lost. The caller then sets

@@ -29,7 +29,7 @@ public:
             kps(&table, &piece, points[0], E, scratch);
         if (phase == PHASE_XISOG || phase == PHASES) {
             resultant_codomain(&table, pairs[0], {0, 2}, &whole, scratch);
-            xisog(&table, codomain, E, pairs[0], {1, 0}, scratch);
+            xisog(&table, codomain, E, nullptr, pairs[0], {1, 0}, scratch);
         }
         if (phase == PHASE_XEVAL || phase == PHASES) {
             resultant_points(&table, pairs, points, POINTS, &whole, scratch);

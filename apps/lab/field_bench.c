@@ -65,7 +65,8 @@ static json_t *report_lanes(const trial *t) {
     for (isomt_phase phase = ISOMT_PHASE_XMUL; phase <= ISOMT_PHASE_XEVAL; phase++) {
         isomt_lane_use use;
         check(t->s->self->scheme->lane_use(t->s, t->context, &use, phase), NULL);
-        const double fill = use.needed / (use.issued * isomt_context_lanes(t->context));
+        const double fill =
+            use.issued > 0 ? use.needed / (use.issued * isomt_context_lanes(t->context)) : 1;
         report_text(t->s, "%-12s%12.0f%14.0f%7.0f%%\n", phases[phase], use.issued, use.needed,
                     100 * fill);
         put(all, phases[phase],

@@ -132,12 +132,23 @@ double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint
     return cost;
 }
 
-double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices) {
+static uint32_t ones_in(const isogeny_shape *shape) {
+    return (uint32_t)__builtin_popcount(shape->degree | shape_secret_bits(shape));
+}
+
+double cost_xisog_powers(const cost_model *model, const isogeny_shape *shape) {
     const kernel_costs *k = &model->kernels;
-    const uint32_t bits = floor_log2(shape->degree);
-    const uint32_t ones = (uint32_t)__builtin_popcount(shape->degree | shape_secret_bits(shape));
-    double power = (bits < 3 ? 3 : bits) * k->sqr + ones * k->mul;
-    return 2 * k->add + ceil_div(2, k->lanes) * (power + (slices - 1) * k->mul + k->move);
+    return k->add + ceil_div(2, k->lanes) * (floor_log2(shape->degree) * k->sqr +
+                                             (ones_in(shape) - 1) * k->mul + k->move);
+}
+
+double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices,
+                  bool raised) {
+    const kernel_costs *k = &model->kernels;
+    const uint32_t bits = raised ? 0 : floor_log2(shape->degree);
+    const double power = (bits < 3 ? 3 : bits) * k->sqr + (raised ? 1 : ones_in(shape)) * k->mul;
+    return (raised ? 1 : 2) * k->add +
+           ceil_div(2, k->lanes) * (power + (slices - 1) * k->mul + k->move);
 }
 
 double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices) {

@@ -24,7 +24,9 @@ double cost_resultant_points(cost_model *model, const isogeny_shape *shape, uint
                              const shape_part *slice);
 
 /* What follows the resultants. */
-double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices);
+double cost_xisog(const cost_model *model, const isogeny_shape *shape, uint32_t slices,
+                  bool raised);
+double cost_xisog_powers(const cost_model *model, const isogeny_shape *shape);
 double cost_xeval(const cost_model *model, uint32_t points, uint32_t slices);
 
 /* The codomain of degree 4 if `points` is 0, and else their images. */

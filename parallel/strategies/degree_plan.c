@@ -76,11 +76,12 @@ bool points_go_apart(const walk_setting *setting) {
     return setting->workers > 1 && setting->model.kernels.lanes == 1;
 }
 
-/* How long an effort takes, with `beside` more urgent work to share the workers. Work is priced
- * too, and span a little even where it is hidden, since the other work may be absent. */
+/* How long an effort takes, with `beside` more urgent work to share the workers, and more again
+ * from earlier steps. Work is priced too, and span a little even where it is hidden, since the
+ * other work may be absent. The weights are those with the best simulated times. */
 static float duration(const walk_setting *setting, effort e, float beside) {
-    float shared = (e.work + beside) / (float)setting->workers;
-    return fmaxf(e.span, shared) + 0.25F * e.span + 1.5F * price_of_work(setting->workers) * e.work;
+    float shared = (e.work + 2.5F * beside) / (float)setting->workers;
+    return fmaxf(e.span, shared) + 0.25F * e.span + price_of_work(setting->workers) * e.work;
 }
 
 static void add_task(effort *e, const walk_setting *setting, double cost) {
@@ -183,7 +184,7 @@ static effort resultant_effort(const degree_plan *plan, walk_setting *setting, u
     }
     return joined(e, setting, how.slices * copies,
                   points > 0 ? cost_xeval(model, points, how.slices)
-                             : cost_xisog(model, &plan->shape, how.slices));
+                             : cost_xisog(model, &plan->shape, how.slices, plan->powers_apart));
 }
 
 static cut choose_cut(const degree_plan *plan, walk_setting *setting, uint32_t points,
@@ -235,6 +236,8 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
         const uint32_t points = kind == FOR_INNER ? setting->points : 1;
         const uint32_t cleared = setting->clear == CLEAR_ALL ? points : 1;
         effort clear = {0}, push = push_effort(plan, setting, points, plan->patient);
+        if (setting->model.kernels.lanes > 1) /* stored nodes share their passes */
+            push.work = push_effort(plan, setting, 2 * points, plan->patient).work / 2;
         effort urgent = push_effort(plan, setting, points, plan->urgent);
         if (setting->clear != CLEAR_NOTHING)
             clear = xmul_effort(plan->chain, setting, cleared);
@@ -245,12 +248,13 @@ static void price_step(degree_plan *plan, walk_setting *setting, effort kps) {
     }
 }
 
-/* Cutting J repeats no work, so a large degree's blocks come in a multiple of a power of two. */
+/* Cutting J repeats no work, so a large degree's blocks come in a multiple of the slices. */
 static uint32_t easy_slices(const walk_setting *setting, uint32_t degree) {
     const uint32_t lanes = setting->model.kernels.lanes;
     uint32_t slices = 1;
-    while (2 * slices <= most_cuts(setting) && 1024 * slices * slices * lanes < degree)
-        slices *= 2;
+    for (uint32_t next = 2; next <= most_cuts(setting) && 24 * next * next * lanes < degree;
+         next = next_count(next))
+        slices = next;
     return slices;
 }
 
@@ -268,9 +272,10 @@ static bool recovery_pays(walk_setting *setting, float codomain) {
  * workers, of the one point that the next step waits for. */
 static uint32_t points_pushed(const walk_setting *setting, uint32_t degree) {
     const uint32_t stored = setting->last_from > 0 && degree >= setting->last_from ? 0
-                            : setting->model.kernels.lanes == 1 ? 2 * setting->points
-                            : setting->workers == 1             ? setting->points
-                                                                : 1;
+                            : setting->model.kernels.lanes == 1
+                                ? (setting->workers > 2 ? 1 : 2) * setting->points
+                            : setting->workers == 1 ? setting->points
+                                                    : 1;
     return setting->pushed > 0 ? setting->pushed : stored + setting->passengers;
 }
 
@@ -293,6 +298,12 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
     const float siblings = node - resultant_effort(plan, setting, in_task, whole).work;
     if (setting->codomain == CODOMAIN_AUTO && recovery_pays(setting, codomain))
         plan->method = CODOMAIN_TRIPLE;
+    const kernel_costs *k = &setting->model.kernels;
+    plan->powers_apart = setting->workers > 1 && plan->method == CODOMAIN_EDWARDS &&
+                         !shape_is_four(&plan->shape) &&
+                         cost_xisog(&setting->model, &plan->shape, 1, false) -
+                                 cost_xisog(&setting->model, &plan->shape, 1, true) >
+                             k->handover + k->task;
     plan->codomain = plan->method == CODOMAIN_MONTGOMERY
                          ? whole
                          : choose_cut(plan, setting, 0, setting->last_from > 0 ? 0 : node);

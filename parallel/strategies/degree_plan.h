@@ -52,6 +52,7 @@ typedef struct degree_plan {
     uint32_t piece_count;
     kernel_piece *pieces;
     cut codomain;
+    bool powers_apart;      /* a task of their own raises the curve's constants to the degree */
     codomain_method method; /* never AUTO */
     cut urgent, patient;    /* for the node that the next step needs, and for the others */
     step_cost cost;

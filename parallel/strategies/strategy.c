@@ -131,7 +131,7 @@ static uint32_t *write_preorder(const search *s, uint32_t *out, uint32_t from, u
 }
 
 bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps, uint32_t n,
-                   unsigned workers) {
+                   unsigned workers, float thrift) {
     if (kind == STRATEGY_MULTIPLICATIVE) {
         for (uint32_t i = 1; i < n; i++)
             middles[i - 1] = i;
@@ -142,9 +142,9 @@ bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps
     float *rows = calloc(row * (SINGLE_ROWS + 2 * row), sizeof *rows);
     search s = {
         .n = n,
-        .per_worker = 1.0F / (float)workers,
+        .per_worker = 0.9F / (float)workers,
         .span_price = parallel ? 1 : 0,
-        .work_price = parallel ? price_of_work(workers) : 1,
+        .work_price = parallel ? 0.8F * thrift * price_of_work(workers) : 1,
         .middle = calloc(row * row, sizeof *s.middle),
     };
     const bool found = rows && s.middle;

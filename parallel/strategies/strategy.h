@@ -39,8 +39,9 @@ static inline float price_of_work(unsigned workers) {
 }
 
 /* Writes the n - 1 middles, for n >= 1 and any kind but per-curve. Returns false if memory runs
- * out. At most O(n^3) time. */
+ * out. At most O(n^3) time.
+ * `thrift`, usually 1, scales what the parallel search charges for work. */
 bool strategy_find(uint32_t *middles, strategy_kind kind, const step_cost *steps, uint32_t n,
-                   unsigned workers);
+                   unsigned workers, float thrift);
 
 #endif

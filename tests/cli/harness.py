@@ -55,9 +55,9 @@ class ProgramTest(unittest.TestCase):
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
         )
 
-    def output(self, *words, **options):
+    def output(self, *words, notices=False, **options):
         result = self.call(*words, **options)
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        self.assertEqual((result.returncode, bool(result.stderr)), (0, notices), result.stderr)
         return result.stdout
 
     def report(self, *words, **options):

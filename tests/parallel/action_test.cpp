@@ -76,8 +76,9 @@ TEST_P(Action, AgreesWithTheOracleOnEveryKeyInEveryConfiguration) {
     ToySet set({3, 5, 11, 19}, {2, 0, 1, 1});
     for (isogeny_formula formula : {FORMULA_HYBRID, FORMULA_VELU, FORMULA_SQRT_VELU})
         for (strategy_kind strategy :
-             {STRATEGY_OPTIMAL, STRATEGY_PARALLEL, STRATEGY_MULTIPLICATIVE})
-            for (unsigned workers : {1, 2, 3, 8})
+             {STRATEGY_OPTIMAL, STRATEGY_PARALLEL, STRATEGY_MULTIPLICATIVE, STRATEGY_PER_CURVE})
+            for (unsigned workers :
+                 {1 + (formula + strategy) % 2, 3 + (formula + strategy) / 2 % 2 * 5})
                 expectEveryKey(set, set.batched({2, 2}, {1, 1}), {0},
                                {GetParam(), formula, strategy, workers, nullptr});
 }

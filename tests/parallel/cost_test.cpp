@@ -33,7 +33,9 @@ TEST(CostModel, MatchesTheCountingTableExactly) {
 
             for (const isogeny_shape &shape : everyShape(degree, 1, 15, karatsubaFrom)) {
                 const uint32_t parts = 1 + shape.rows % 3;
-                double codomain = cost_xisog(&model, &shape, parts);
+                double codomain = parts == 2 ? cost_xisog_powers(&model, &shape) +
+                                                   cost_xisog(&model, &shape, parts, true)
+                                             : cost_xisog(&model, &shape, parts, false);
                 double images = cost_xeval(&model, 2, parts);
                 IsogenyRun run(K, shape, 6);
                 for (uint32_t i = 0; i < parts; i++) {
@@ -45,7 +47,7 @@ TEST(CostModel, MatchesTheCountingTableExactly) {
                     codomain += cost_resultant_codomain(&model, &shape, 2, &slice);
                     images += cost_resultant_points(&model, &shape, 2, &slice);
                 }
-                run.codomain(parts, false);
+                run.codomain(parts, parts == 2);
                 ASSERT_EQ(takeCost(tally), codomain) << describe(shape);
                 run.images({K.random(), K.random()}, parts);
                 ASSERT_EQ(takeCost(tally), images) << describe(shape);

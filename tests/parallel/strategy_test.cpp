@@ -41,7 +41,7 @@ double workOf(const Middles &middles, const std::vector<step_cost> &steps) {
 Middles find(strategy_kind kind, const std::vector<step_cost> &steps, unsigned workers = 1) {
     Middles middles(steps.size());
     EXPECT_TRUE(strategy_find(middles.data(), kind, steps.data(),
-                              static_cast<uint32_t>(steps.size()), workers));
+                              static_cast<uint32_t>(steps.size()), workers, 1));
     middles.pop_back();
     return middles;
 }
@@ -62,6 +62,101 @@ TEST(OptimalStrategy, IsAsCheapAsTheBestOfAllTrees) {
             ASSERT_EQ(std::count(all.begin(), all.end(), find(STRATEGY_PARALLEL, steps, 3)), 1);
         }
     }
+}
+
+// Hutchinson and Karabina's cost: each curve's chain, and then its evaluations.
+double perCurveTime(const Middles &middles, const std::vector<step_cost> &steps,
+                    const per_curve_walk &walk) {
+    std::vector<span> stack = {{0, walk.n}};
+    auto next = middles.begin();
+    double time = 0;
+    for (const step_cost &step : steps) {
+        span node = stack.back();
+        for (stack.pop_back(); span_size(node) > 1; node.to = *next++) {
+            stack.push_back({*next, node.to});
+            for (uint32_t i = *next; i < node.to; i++)
+                time += steps.at(i).descend[*next - node.from > 1 ? FOR_INNER : FOR_LEAF].span;
+        }
+        uint32_t points = walk.passengers;
+        for (const span &stored : stack)
+            points += span_size(stored) > 1 ? walk.inner_points : 1;
+        time += per_curve_step(&step, points, walk.workers);
+    }
+    return time;
+}
+
+TEST(PerCurveStrategy, IsAsFastAsTheBestOfAllTrees) {
+    std::mt19937 random(7);
+    for (uint32_t n = 1; n <= 8; n++) {
+        const std::vector<Middles> all = everyStrategy(0, n);
+        for (uint32_t trial = 0; trial < 24; trial++) {
+            std::vector<step_cost> steps(n);
+            for (step_cost &step : steps)
+                for (effort *e :
+                     {step.descend, step.descend + 1, step.carry, &step.own, &step.codomain})
+                    e->work = e->span = static_cast<float>(1 + random() % 200);
+            const per_curve_walk walk = {steps.data(), n, 1U << trial % 4, 1 + trial / 4 % 2,
+                                         trial / 8};
+            double least = INFINITY;
+            for (const Middles &tree : all)
+                least = std::min(least, perCurveTime(tree, steps, walk));
+            Middles found(n);
+            ASSERT_TRUE(per_curve_find(found.data(), &walk));
+            ASSERT_EQ(perCurveTime(found, steps, walk), least);
+        }
+    }
+}
+
+TEST(PerCurveStrategy, SharesEvaluationsOutInTurns) {
+    step_cost step{};
+    step.carry[FOR_LEAF] = {10, 10};
+    for (const auto &[points, time] : {std::pair{0U, 0}, {1U, 10}, {4U, 10}, {5U, 20}, {9U, 30}})
+        EXPECT_EQ(per_curve_step(&step, points, 4), time);
+}
+
+// The parallel search is a heuristic, so it is held against every tree, each simulated whole.
+TEST(ParallelPlanner, ComesCloseToExhaustiveSearchOnSmallWalks) {
+    const std::vector<std::vector<uint32_t>> walks = {
+        {3, 5, 7, 11, 13, 17, 19}, {5, 29, 61, 127, 251, 587}, {101, 103, 107, 109, 113, 127, 131}};
+    double worst = 1, sum = 0, cases = 0;
+    for (const kernel_costs &costs : {costs_of_adx(8), costs_of_ifma(10, true)}) {
+        for (unsigned workers : {2, 3, 4, 8}) {
+            for (size_t turn = 0; turn < 2 * walks.size(); turn++) {
+                const std::vector<uint32_t> &degrees = walks[turn / 2];
+                const auto n = static_cast<uint32_t>(degrees.size());
+                walk_setting setting{};
+                cost_model_init(&setting.model, costs);
+                setting.workers = workers, setting.points = 1 + turn % 2, setting.clear = CLEAR_ALL;
+                std::vector<multiplier> chains(n);
+                std::vector<degree_plan> plans(n);
+                std::vector<const degree_plan *> steps(n);
+                for (size_t i = 0; i < n; i++) {
+                    multiplier_init(&chains[i], degrees[i]);
+                    ASSERT_TRUE(degree_plan_init(&plans[i], &setting, &chains[i]));
+                    steps[i] = &plans[i];
+                }
+                const auto timeOf = [&](const uint32_t *middles) {
+                    walk_spec spec = {&setting, STRATEGY_PARALLEL, steps.data(), n};
+                    spec.middles = middles;
+                    walk_plan *plan = walk_plan_create(&spec);
+                    const double time = simulate(&plan->order, workers, costs.handover, nullptr);
+                    walk_plan_destroy(plan);
+                    return time;
+                };
+                double least = INFINITY;
+                for (const Middles &tree : everyStrategy(0, n))
+                    least = std::min(least, timeOf(tree.data()));
+                const double ratio = timeOf(nullptr) / least;
+                ASSERT_GE(ratio, 1);
+                worst = std::max(worst, ratio), sum += ratio, cases++;
+                for (degree_plan &plan : plans)
+                    degree_plan_free(&plan);
+            }
+        }
+    }
+    std::cout << "over the best tree: " << sum / cases << " on average, " << worst << " at worst\n";
+    EXPECT_LT(sum / cases, 1.03);
+    EXPECT_LT(worst, 1.12);
 }
 
 TEST(MultiplicativeStrategy, SplitsOffOneStepAtATime) {

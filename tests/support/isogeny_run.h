@@ -23,7 +23,10 @@ public:
                                    scratch());
         }
         curve *result = K.room(step);
-        xisog(&table, result, E, pairs, {slices, step}, scratch());
+        fe *powers = byItem ? K.room(step) : nullptr;
+        if (byItem)
+            xisog_powers(&table, powers, E, scratch());
+        xisog(&table, result, E, powers, pairs, {slices, step}, scratch());
         return K.coefficient(result);
     }
 

@@ -13,5 +13,6 @@ extern "C" {
 #include "isogeny.h"
 #include "keyspace.h"
 #include "lanes.h"
+#include "per_curve.h"
 #include "remainder_tree.h"
 }

@@ -1,0 +1,115 @@
+// The model is deterministic, so its figures can be tested.
+#include <isomt/lab.h>
+
+#include <cmath>
+
+#include "configurations.h"
+
+namespace {
+
+void addGraph(void *ms, const isomt_graph *graph) {
+    *static_cast<double *>(ms) += graph->serial_ms + graph->modelled_ms;
+}
+
+struct Rehearsal {
+    const char *set, *keyspace;
+    isomt_backend backend;
+
+    // Of a public key, planning included.
+    double ms(isomt_strategy strategy, unsigned threads) const {
+        const isomt_params *params = setNamed(set);
+        const Context owner = makeContext(params);
+        isomt_context *context = owner.get();
+        Bytes secret(isomt_key_size(params, ISOMT_KEY_SECRET)),
+            key(isomt_key_size(params, ISOMT_KEY_PUBLIC));
+        double total = 0;
+        EXPECT_EQ(isomt_context_set_backend(context, backend), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_strategy(context, strategy), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_threads(context, threads), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_rehearsal(context, 1), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_seed(context, key.data(), 1), ISOMT_OK);
+        EXPECT_EQ(isomt_context_set_observer(context, addGraph, &total), ISOMT_OK);
+        if (keyspace == nullptr)
+            EXPECT_EQ(isomt_bsidh_public_key(context, key.data(), key.size(), ISOMT_SIDE_A,
+                                             secret.data(), secret.size()),
+                      ISOMT_OK);
+        else
+            EXPECT_EQ(isomt_csidh_public_key(context, key.data(), key.size(),
+                                             keyspaceNamed(keyspace, params), secret.data(),
+                                             secret.size()),
+                      ISOMT_OK);
+        EXPECT_EQ(isomt_context_workers(context), 1U);
+        return total;
+    }
+};
+
+class Model : public testing::TestWithParam<isomt_backend> {
+    void SetUp() override {
+        if (isomt_backend_available(GetParam()) == 0)
+            GTEST_SKIP() << "this CPU cannot run the " << InConfiguration::backends[GetParam()]
+                         << " back end";
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(, Model, testing::Values(ISOMT_BACKEND_ADX, ISOMT_BACKEND_IFMA),
+                         [](const auto &info) { return InConfiguration::backends[info.param]; });
+
+TEST_P(Model, FindsTheParallelStrategyNeverWorseThanItsBaselines) {
+    std::vector<unsigned> teams = {2, 3, 8, 64};
+    if (thoroughness() > 0)
+        teams.insert(teams.end(), {4, 5, 6, 7, 12, 16, 24, 32, 48});
+    for (const Rehearsal r : {Rehearsal{"csidh-512", "oayt", GetParam()},
+                              {"csidh-512", "mcr", GetParam()},
+                              {"csidh-512", "ctidh", GetParam()},
+                              {"bsidh-p253", nullptr, GetParam()}}) {
+        for (unsigned threads : teams) {
+            const double ours = r.ms(ISOMT_STRATEGY_PARALLEL, threads);
+            EXPECT_LE(ours, r.ms(ISOMT_STRATEGY_OPTIMAL, threads)) << r.set << " on " << threads;
+            EXPECT_LE(ours, r.ms(ISOMT_STRATEGY_PER_CURVE, threads)) << r.set << " on " << threads;
+        }
+    }
+}
+
+TEST(PerCurveStrategy, PassesTheVectors) {
+    const Context context = makeContext();
+    ASSERT_EQ(isomt_context_set_strategy(context.get(), ISOMT_STRATEGY_PER_CURVE), ISOMT_OK);
+    const std::vector<ActionVector> vectors = actionVectors();
+    for (const auto &[threads, index] :
+         {std::pair{2U, 5}, {3U, 11}, {8U, 17}}) { // one in each style
+        const ActionVector &v = vectors.at(index);
+        const Curve curve = makeCurve();
+        Bytes A = toBytes(v.in);
+        ASSERT_EQ(isomt_context_set_threads(context.get(), threads), ISOMT_OK);
+        ASSERT_EQ(isomt_csidh_validate(context.get(), curve.get(), A.data(), 64), ISOMT_OK);
+        ASSERT_EQ(isomt_csidh_action(context.get(), curve.get(), keyspaceNamed(v.keyspace),
+                                     v.exponents.data(), 74, curve.get()),
+                  ISOMT_OK);
+        ASSERT_EQ(isomt_curve_encode(A.data(), 64, curve.get()), ISOMT_OK);
+        EXPECT_EQ(A, toBytes(v.out));
+    }
+}
+
+TEST(Costs, AreSetByNameWithinTheirRangeAndBelongToABackEnd) {
+    const Context owner = makeContext();
+    isomt_context *context = owner.get();
+    double ns = -1;
+    for (size_t i = 0; isomt_cost_name(i) != nullptr; i++) {
+        for (double wrong : {-1.0, 2 * ISOMT_MAX_COST, std::nan("")})
+            EXPECT_EQ(isomt_context_set_cost(context, isomt_cost_name(i), wrong),
+                      ISOMT_ERROR_ARGUMENT);
+        EXPECT_EQ(isomt_context_set_cost(context, isomt_cost_name(i), 7.0 + double(i)), ISOMT_OK);
+    }
+    for (size_t i = 0; isomt_cost_name(i) != nullptr; i++) {
+        EXPECT_EQ(isomt_context_cost(context, &ns, isomt_cost_name(i)), ISOMT_OK);
+        EXPECT_EQ(ns, 7.0 + double(i));
+    }
+    EXPECT_EQ(isomt_context_set_cost(context, "mul", 0), ISOMT_ERROR_ARGUMENT);
+    EXPECT_EQ(isomt_context_cost(context, &ns, "no such"), ISOMT_ERROR_ARGUMENT);
+    EXPECT_EQ(ns, 0);
+    const bool changes = isomt_context_backend(context) != ISOMT_BACKEND_PORTABLE;
+    EXPECT_EQ(isomt_context_set_backend(context, ISOMT_BACKEND_PORTABLE), ISOMT_OK);
+    EXPECT_EQ(isomt_context_cost(context, &ns, "mul"), ISOMT_OK);
+    EXPECT_EQ(ns != 7, changes);
+}
+
+} // namespace
