@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "clock.h"
+#include "scrub.h"
 
 enum {
     LINE = 64,
@@ -252,6 +253,8 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
         wake(t, pthread_cond_broadcast);
     } else {
         work(t, index, &t->open);
+        if (self->report.tasks > 0)
+            scrub_thread(SCRUB_ARITHMETIC);
     }
     self->busy_ns += now_ns();
     self->report.cpu = sched_getcpu();

@@ -26,7 +26,8 @@ team *team_create(unsigned size);
 void team_destroy(team *workers);
 
 /* Runs `direct` inside the region. If `cpus` is given, worker i is pinned to cpus[i] meanwhile. In
- * a forked child, where OpenMP could hang, the caller is the only worker. */
+ * a forked child, where OpenMP could hang, the caller is the only worker. The other workers scrub
+ * their threads before they leave; the caller's is left to it, for when its own frames are dead. */
 void team_run(team *workers, const topology *machine, const int *cpus, team_director *direct,
               void *operation);
 

@@ -1,0 +1,16 @@
+/* Clears what finished calls have left behind on a thread: their dead stack frames, and the
+ * registers that no caller restores. That is far cheaper once for an operation than in each kernel.
+ */
+#ifndef ISOMT_SCRUB_H
+#define ISOMT_SCRUB_H
+
+/* How far below the caller the frames reach; tests/trust/remains.c notices if they outgrow this. */
+typedef enum scrub_depth {
+    SCRUB_CODING = 24 * 1024,     /* sampling, hashing and encoding */
+    SCRUB_ARITHMETIC = 88 * 1024, /* any operation, on any field */
+} scrub_depth;
+
+/* The caller's own frame is not cleared. */
+void scrub_thread(scrub_depth depth);
+
+#endif
