@@ -187,7 +187,7 @@ const walk_plan *csidh_plan_round(csidh_planner *planner, const bool *stepping) 
         wanted.plan = make_plan(planner, stepping);
         if (!wanted.plan)
             return NULL;
-        planner->e->serial_cost += planner->e->costs.planning * wanted.plan->order.count;
+        planner->e->serial_cost += planner->e->costs.planning * walk_planning_units(wanted.plan);
         planner->cached_bytes += wanted.plan->memory_size;
         while (planner->cached == CACHE_PLANS ||
                (planner->cached > 0 && planner->cached_bytes > CACHE_BYTES))

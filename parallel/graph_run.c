@@ -41,7 +41,10 @@ bool engine_execute(engine *e, const graph_job *job) {
     if (!e->watcher)
         return team_execute(e->workers, job->order, job->run, job->state);
     const size_t n = job->order->count;
-    timed_job timed = {job, aligned_alloc(_Alignof(timed_task), n * sizeof(timed_task))};
+    size_t numbers = n; /* a part of a schedule keeps the numbers of the whole */
+    for (const scheduled_task *task = job->order->list; task < job->order->list + n; task++)
+        numbers = task->task < numbers ? numbers : (size_t)task->task + 1;
+    timed_job timed = {job, aligned_alloc(_Alignof(timed_task), numbers * sizeof(timed_task))};
     task_label *labels = calloc(n, sizeof *labels);
     task_slot *slots = calloc(2 * n, sizeof *slots);
     const bool done = timed.times && labels && slots &&

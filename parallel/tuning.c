@@ -196,10 +196,10 @@ static bool time_planning(engine *e, double *per_task) {
         steps[i] = &step->degree;
     for (int pass = 0; planned && pass < PASSES; pass++) {
         const int64_t start = now_ns();
-        walk_plan *plan = walk_plan_create(
-            &(walk_spec){&step->setting, e->options.strategy, steps, .step_count = STEPS});
+        walk_plan *plan = walk_plan_create(&(walk_spec){&step->setting, e->options.strategy, steps,
+                                                        .step_count = STEPS, .any_order = true});
         planned = plan != NULL;
-        samples[pass] = planned ? (double)(now_ns() - start) / plan->order.count : 0;
+        samples[pass] = planned ? (double)(now_ns() - start) / walk_planning_units(plan) : 0;
         walk_plan_destroy(plan);
     }
     single_step_destroy(step);

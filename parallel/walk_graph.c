@@ -49,8 +49,7 @@ static uint32_t add_task(builder *b, walk_task task) {
 }
 
 static void after_all(builder *b, span tasks) {
-    for (uint32_t task = tasks.from; task < tasks.to; task++)
-        graph_after(&b->graph, task);
+    graph_after_all(&b->graph, tasks.from, tasks.to);
 }
 
 static bool per_curve(const builder *b) {
@@ -65,9 +64,9 @@ static uint32_t add_chain(builder *b, walk_task task, span factors, const uint32
     task.range.to = factors.from;
     do {
         task.range = (span){task.range.to, interruptible ? task.range.to : factors.to};
-        while (task.range.to < factors.to &&
-               walk_task_cost(model, b->plan, &task) <= CHAIN_GRAIN * model->kernels.handover)
-            task.range.to++;
+        for (double cost = 0;
+             task.range.to < factors.to && cost <= CHAIN_GRAIN * model->kernels.handover;)
+            cost += cost_xmul(model, b->plan->factors[task.range.to++], task.chain.points);
         uint32_t previous = latest;
         latest = add_task(b, task);
         graph_after(&b->graph, previous);
@@ -279,10 +278,10 @@ static void add_push(builder *b, uint32_t step, span nodes, span sides, cut how)
         walk_task task = {whole ? TASK_XEVAL : TASK_POINT_RESULTANT, step, listed,
                           .part = {i, whole ? 0 : how.slices}};
         last = add_task(b, task);
-        after_all(b, b->kps_tasks);
         for (const node *n = b->stored + nodes.from; n < b->stored + nodes.to; n++)
             for (uint32_t side = sides.from; side < sides.to && side < n->points; side++)
                 graph_after(&b->graph, n->writer[side]);
+        after_all(b, b->kps_tasks);
     }
     if (!whole) {
         last = add_task(b, (walk_task){TASK_XEVAL, step, listed, .part = {0, how.slices}});

@@ -100,6 +100,11 @@ static inline uint32_t walk_task_slices(const walk_task *task) {
 /* The model may have fewer lanes than the plan was made for. */
 double walk_task_cost(cost_model *model, const walk_plan *plan, const walk_task *task);
 
+/* What making it took, in units of one task's planning: the searches are quadratic in the steps. */
+static inline double walk_planning_units(const walk_plan *plan) {
+    return plan->order.count + (double)plan->step_count * plan->step_count / 8;
+}
+
 /* NULL if memory runs out. The degree plans and multipliers must outlive the plan. */
 walk_plan *walk_plan_create(const walk_spec *spec);
 void walk_plan_destroy(walk_plan *plan);

@@ -25,11 +25,15 @@ static void sort_by_path(uint32_t *order, uint32_t *spare, const float *paths, u
     }
 }
 
-static void link_followers(schedule *plan, const task_graph *graph, const uint32_t *rank_of) {
-    for (uint32_t i = 0; i < graph->edge_count; i++) {
+/* Going through the tasks by rank leaves each list of followers ascending. `first_edges` has room
+ * for a number for each task. */
+static void link_followers(schedule *plan, const task_graph *graph, const uint32_t *rank_of,
+                           uint32_t *first_edges) {
+    for (uint32_t i = graph->edge_count; i-- > 0;) {
         const graph_edge *edge = &graph->edges[i];
         plan->list[rank_of[edge->before]].followers++;
         plan->list[rank_of[edge->after]].needs++;
+        first_edges[edge->after] = i;
     }
     for (uint32_t rank = 0, first = 0; rank < plan->count; rank++) {
         scheduled_task *task = &plan->list[rank];
@@ -37,14 +41,11 @@ static void link_followers(schedule *plan, const task_graph *graph, const uint32
         first += task->followers;
         plan->ends += task->followers == 0;
         task->followers = 0;
-    }
-    for (uint32_t i = 0; i < graph->edge_count; i++) {
-        const graph_edge *edge = &graph->edges[i];
-        scheduled_task *task = &plan->list[rank_of[edge->before]];
-        uint32_t *followers = plan->followers + task->first_follower, at = task->followers++;
-        for (; at > 0 && followers[at - 1] > rank_of[edge->after]; at--)
-            followers[at] = followers[at - 1];
-        followers[at] = rank_of[edge->after];
+        for (uint32_t i = 0; i < task->needs; i++) {
+            scheduled_task *before =
+                &plan->list[rank_of[graph->edges[first_edges[task->task] + i].before]];
+            plan->followers[before->first_follower + before->followers++] = rank;
+        }
     }
 }
 
@@ -74,7 +75,7 @@ bool schedule_init(schedule *plan, const task_graph *graph) {
             rank_of[order[rank]] = rank;
             plan->list[rank] = (scheduled_task){order[rank], .cost = graph->costs[order[rank]]};
         }
-        link_followers(plan, graph, rank_of);
+        link_followers(plan, graph, rank_of, order);
     } else {
         schedule_free(plan);
     }

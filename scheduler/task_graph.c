@@ -11,16 +11,25 @@ uint32_t graph_add(task_graph *graph, float cost) {
     return graph->task_count++;
 }
 
+/* Only the edges that were there before can be repeats. */
+void graph_after_all(task_graph *graph, uint32_t first, uint32_t end) {
+    const uint32_t latest = graph->task_count - 1, known = graph->edge_count;
+    for (uint32_t before = first; before < end; before++) {
+        uint32_t i = known;
+        while (i > 0 && graph->edges[i - 1].after == latest && graph->edges[i - 1].before != before)
+            i--;
+        if (i > 0 && graph->edges[i - 1].after == latest)
+            continue;
+        graph->edges =
+            list_grow(graph->edges, graph->edge_count, sizeof *graph->edges, &graph->failed);
+        if (!graph->failed)
+            graph->edges[graph->edge_count++] = (graph_edge){before, latest};
+    }
+}
+
 void graph_after(task_graph *graph, uint32_t before) {
-    uint32_t latest = graph->task_count - 1;
-    if (before == NO_TASK)
-        return;
-    for (uint32_t i = graph->edge_count; i > 0 && graph->edges[i - 1].after == latest; i--)
-        if (graph->edges[i - 1].before == before)
-            return;
-    graph->edges = list_grow(graph->edges, graph->edge_count, sizeof *graph->edges, &graph->failed);
-    if (!graph->failed)
-        graph->edges[graph->edge_count++] = (graph_edge){before, latest};
+    if (before != NO_TASK)
+        graph_after_all(graph, before, before + 1);
 }
 
 void graph_free(task_graph *graph) {

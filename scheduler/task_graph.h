@@ -25,6 +25,7 @@ uint32_t graph_add(task_graph *graph, float cost);
 
 /* Makes the latest task wait for an earlier one. Repeats and NO_TASK are ignored. */
 void graph_after(task_graph *graph, uint32_t before);
+void graph_after_all(task_graph *graph, uint32_t first, uint32_t end);
 
 void graph_free(task_graph *graph);
 

@@ -94,7 +94,7 @@ profile profile_model(const session *s, isomt_context *context, const operation 
                       const graph_sink *also) {
     const size_t bits = isomt_params_bits(s->params);
     const bool varies = !has_sides(s) && op->use != BY_DEGREE && !runs_many_actions(op);
-    const size_t runs = !varies || bits > 1024 ? 1 : bits > 512 ? 3 : 8;
+    const size_t runs = !varies || bits > 1024 ? 1 : bits > 512 ? 4 : 8;
     trial *t = trial_create(s, context);
     t->rehearsal = true;
     check(isomt_context_set_rehearsal(context, 1), NULL);

@@ -5,7 +5,7 @@
 /* Measured on a Zen 5 at 512 bits, and scaled by the work in other widths. */
 #define TASK_NS 60.0
 #define HANDOVER_NS 500.0
-#define PLANNING_NS 150.0
+#define PLANNING_NS 85.0
 #define REGION_NS 40000.0
 #define GCD_NS 9000.0
 

@@ -67,7 +67,7 @@ static void set_best(search *s, size_t from, size_t to, effort e) {
  * runs on every plan of a short operation, so it looks only near those of the two ranges that are
  * one step shorter. */
 static span middles_to_try(const search *s, uint32_t from, uint32_t to) {
-    enum { MARGIN = 3 };
+    enum { MARGIN = 1 };
     span all = {from + 2, to - 1};
     if (s->span_price == 0 || to - from <= 4 * MARGIN)
         return all;

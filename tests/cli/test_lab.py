@@ -180,7 +180,10 @@ class Trace(Lab):
         for _ in range(2):  # an older trace is replaced
             self.assertEqual(self.output(*words), hex(integer(v["A_out"])) + "\n")
         events, free_at = self.events("t.json"), defaultdict(float)
-        self.assertEqual({e["cat"] for e in events}, {"xmul", "kps", "xisog", "xeval", "resultant"})
+        self.assertEqual(
+            {e["cat"] for e in events} - {"resultant"}, {"xmul", "kps", "xisog", "xeval"}
+        )
+        self.assertTrue(any("resultant" in e["name"] for e in events))
         for event in events:
             self.assertRegex(event["name"], rf"^{event['cat']} \d+")
             self.assertGreaterEqual(event["ts"], free_at[event["tid"]])
@@ -240,14 +243,12 @@ class Tuning(Lab):
             self.assertLess(slow["predicted_speedup"], min(1.1, own["predicted_speedup"]))
             odd = [k | {"sqr": 1e9, "add": 1e-9, "dot_reduce": 0} for k in self.tuning["kernels"]]
             words = "--runs", 1, "--seed", "01", "-t", 3
-            keys = {self.report(*words, *more)["shared_key"] for more in ((), ("--tuning", dear))}
-            keys.add(
-                self.report(
-                    *words,
-                    "--tuning",
-                    self.file("odd.json", json.dumps(self.tuning | {"kernels": odd})),
-                )["shared_key"]
-            )
+            words += ("--json",)
+            odd = self.file("odd.json", json.dumps(self.tuning | {"kernels": odd}))
+            runs = [
+                self.call(*words, *more) for more in ((), ("--tuning", dear), ("--tuning", odd))
+            ]
+            keys = {json.loads(run.stdout)["shared_key"] for run in runs}
             self.assertEqual(len(keys), 1)
 
     def test_damage_is_refused_and_a_stranger_gives_a_notice(self):
