@@ -136,6 +136,7 @@ isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads)
         return isomt_context_fit_threads(context, isomt_keyspace_at(context->params, 0),
                                          ISOMT_SIDE_A);
     context->threads = threads;
+    context->one_cpu = threads > 1 && team_has_one_cpu();
     return context_drop_engine(context);
 }
 
@@ -205,12 +206,18 @@ isomt_formula isomt_context_formula(const isomt_context *context) {
     return context->codomain == ISOMT_CODOMAIN_MONTGOMERY ? ISOMT_FORMULA_TVELU : context->formula;
 }
 
+/* A parallel plan does more work, which a single CPU only pays for. */
+static unsigned workers_of(const isomt_context *context) {
+    const bool alone =
+        context->one_cpu && context->strategy == ISOMT_STRATEGY_AUTO && !context->rehearsing;
+    return alone ? 1 : isomt_context_threads(context);
+}
+
 /* The strategy without its SIMBA. */
 static isomt_strategy tree_of(const isomt_context *context) {
     switch (context->strategy) {
     case ISOMT_STRATEGY_AUTO:
-        return isomt_context_threads(context) > 1 ? ISOMT_STRATEGY_PARALLEL
-                                                  : ISOMT_STRATEGY_OPTIMAL;
+        return workers_of(context) > 1 ? ISOMT_STRATEGY_PARALLEL : ISOMT_STRATEGY_OPTIMAL;
     case ISOMT_STRATEGY_SIMBA:
         return ISOMT_STRATEGY_MULTIPLICATIVE;
     case ISOMT_STRATEGY_SIMBA_OPTIMAL:
@@ -245,7 +252,7 @@ engine_options context_options(const isomt_context *context) {
         .arithmetic = engine_backend(isomt_context_backend(context)),
         .formula = formulas[isomt_context_formula(context)],
         .strategy = strategies[tree_of(context)],
-        .workers = isomt_context_threads(context),
+        .workers = workers_of(context),
         .codomain = (codomain_method)context->codomain,
         .use_simba = uses_simba(context),
         .split = context->split,

@@ -26,6 +26,7 @@ struct isomt_context {
     isomt_codomain codomain;
     simba split;
     unsigned threads;
+    bool one_cpu; /* the caller had no more when it asked for several threads */
     bool counting, rehearsing, tuned;
     kernel_costs costs; /* if `tuned` */
     isomt_graph_function *observer;

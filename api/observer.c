@@ -97,7 +97,8 @@ isomt_status isomt_context_worker_total(const isomt_context *context, isomt_work
     static const worker_report absent = {.cpu = -1};
     if (!context || index >= isomt_context_threads(context))
         return give_worker(worker, NULL);
-    return give_worker(worker, context->e && (index == 0 || !context->rehearsing)
+    return give_worker(worker, context->e && index < context->e->options.workers &&
+                                       (index == 0 || !context->rehearsing)
                                    ? team_total(context->e->workers, index)
                                    : &absent);
 }

@@ -16,6 +16,10 @@ enum {
      * microseconds, so it stays up through the serial start of a round. */
     SPIN_NS = 20 * 1000,
     YIELD_NS = 400 * 1000,
+    /* A rival that takes the offer keeps the CPU for a whole time slice, whereas a sleeper gets it
+     * back when woken. So after an offer that lasted this long, the team makes none for a while. */
+    TAKEN_NS = 250 * 1000,
+    CROWDED_NS = 100 * 1000 * 1000,
 };
 
 typedef struct arrivals {
@@ -41,6 +45,7 @@ struct team {
 
     _Alignas(LINE) atomic_uint ready_words;
     atomic_uint open; /* 1 until the director returns */
+    _Atomic int64_t crowded_until;
     _Alignas(LINE) atomic_uint ends_left;
     _Alignas(LINE) atomic_uint sleepers;
     pthread_mutex_t lock;
@@ -144,6 +149,16 @@ static void sleep_until_news(team *t, const atomic_uint *more) {
     pthread_mutex_unlock(&t->lock);
 }
 
+static bool is_crowded(const team *t, int64_t now) {
+    return now < atomic_load_explicit(&t->crowded_until, memory_order_relaxed);
+}
+
+static void offer_cpu(team *t, int64_t now) {
+    sched_yield();
+    if (now_ns() - now > TAKEN_NS)
+        atomic_store_explicit(&t->crowded_until, now + CROWDED_NS, memory_order_relaxed);
+}
+
 /* Claims a task, or returns NO_TASK once *more is 0. The time that takes is not busy time. */
 static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
     int64_t start = now_ns(), now = start;
@@ -151,8 +166,8 @@ static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
     while (atomic_load(more) != 0 && (rank = claim(t)) == NO_TASK) {
         if (now - start < SPIN_NS)
             spin_hint();
-        else if (now - start < YIELD_NS)
-            sched_yield();
+        else if (now - start < YIELD_NS && !is_crowded(t, now))
+            offer_cpu(t, now);
         else
             sleep_until_news(t, more);
         now = now_ns();
@@ -302,6 +317,12 @@ void team_run(team *t, const topology *machine, const int *cpus, team_director *
             w->report.cpu, w->report.pinned, w->total.tasks + w->report.tasks,
             w->total.busy_ms + w->report.busy_ms, w->total.wait_ms + w->report.wait_ms};
     }
+}
+
+bool team_has_one_cpu(void) {
+    cpu_set_t mask; /* OMP_PROC_BIND narrows the caller's, but OpenMP's count keeps the whole */
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 && CPU_COUNT(&mask) == 1 &&
+           omp_get_num_procs() == 1;
 }
 
 unsigned team_granted(const team *t) {

@@ -35,6 +35,9 @@ void team_run(team *workers, const topology *machine, const int *cpus, team_dire
  * sees all that the director, and the tasks it waits for, have written. */
 bool team_execute(team *workers, const schedule *plan, team_task *run, void *job);
 
+/* Whether all the threads of a team that the caller starts would share a single CPU. */
+bool team_has_one_cpu(void);
+
 /* The threads that took part in the latest operation, and what each did. */
 unsigned team_granted(const team *workers);
 const worker_report *team_report(const team *workers, unsigned worker);

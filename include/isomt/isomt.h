@@ -190,7 +190,8 @@ isomt_status isomt_context_set_simba(isomt_context *context, uint32_t batches,
 
 /* ISOMT_THREADS_AUTO takes as many physical cores as the model says help, with the options set
  * so far and the set's first key space or side; within the caller's affinity mask and
- * the CPU quota. OpenMP may grant fewer, and a forked child runs on one. */
+ * the CPU quota. OpenMP may grant fewer, and a forked child runs on one. So does
+ * ISOMT_STRATEGY_AUTO, if the caller of this function may use only one CPU. */
 isomt_status isomt_context_set_threads(isomt_context *context, unsigned threads);
 
 /* Threads are pinned during a call only. A policy pins nothing if there is one thread, or more
