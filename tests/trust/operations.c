@@ -1,0 +1,332 @@
+#include "operations.h"
+
+#include <stdio.h>
+
+#include "sets.h"
+
+/* Each gives the place for an output, and notes its size. */
+static uint8_t *bytes_out(scene *s, size_t size) {
+    s->output_size = size;
+    return s->output;
+}
+
+static isomt_curve *curve_out(scene *s) {
+    s->result_count = 1;
+    return s->results[0];
+}
+
+#define OUT(size) bytes_out(s, size), (size)
+#define KEY s->secret.key, s->secret_size
+#define PEER s->peer, s->public_size
+#define KEM_SIZE(kind) isomt_key_size(s->params, ISOMT_KEY_KEM_##kind)
+
+/* ---- CSIDH ---- */
+
+static isomt_status generate(scene *s) {
+    return isomt_csidh_generate(s->context, OUT(s->secret_size), s->keyspace);
+}
+
+static isomt_status public_key(scene *s) {
+    return isomt_csidh_public_key(s->context, OUT(s->public_size), s->keyspace, KEY);
+}
+
+static isomt_status public_u(scene *s) {
+    return isomt_csidh_public_key_as(s->context, ISOMT_KEY_PUBLIC_U, OUT(2 * s->public_size),
+                                     s->keyspace, KEY);
+}
+
+static isomt_status public_2t(scene *s) {
+    return isomt_csidh_public_key_as(s->context, ISOMT_KEY_PUBLIC_2T, OUT(2 * s->public_size),
+                                     s->keyspace, KEY);
+}
+
+static isomt_status derive(scene *s) {
+    return isomt_csidh_derive(s->context, OUT(ISOMT_SHARED_KEY_SIZE), s->keyspace, KEY, PEER);
+}
+
+static isomt_status derive_raw(scene *s) {
+    return isomt_csidh_derive_raw_from(s->context, OUT(s->public_size), s->keyspace, KEY, s->curve);
+}
+
+static void find_points(scene *s) {
+    scene_lengthen_peer(s, ISOMT_KEY_PUBLIC_U);
+}
+
+static isomt_status derive_u(scene *s) {
+    return isomt_csidh_derive_raw_from(s->context, OUT(s->public_size), s->keyspace, KEY,
+                                       s->with_points);
+}
+
+static void find_root(scene *s) {
+    scene_lengthen_peer(s, ISOMT_KEY_PUBLIC_2T);
+}
+
+static isomt_status derive_2t(scene *s) {
+    return isomt_csidh_derive_raw_from(s->context, OUT(s->public_size), s->keyspace, KEY,
+                                       s->with_root);
+}
+
+static isomt_status action(scene *s) {
+    return isomt_csidh_action(s->context, curve_out(s), s->keyspace, s->secret.exponents,
+                              s->secret_size, s->curve);
+}
+
+static isomt_status bounded(scene *s) {
+    return isomt_csidh_action_bounded(s->context, curve_out(s), 1, s->secret.bounded,
+                                      s->secret_size, s->curve);
+}
+
+static isomt_status many(scene *s) {
+    const isomt_curve *curves[RESULTS] = {s->curve, s->curve, s->curve};
+    s->result_count = RESULTS;
+    return isomt_csidh_action_many(s->context, s->results, s->keyspace, s->secret.exponents,
+                                   s->secret_size, curves, RESULTS);
+}
+
+static isomt_status vartime(scene *s) {
+    return isomt_csidh_action_vartime(s->context, curve_out(s), s->secret.exponents, s->secret_size,
+                                      s->curve);
+}
+
+static isomt_status validate(scene *s) {
+    return isomt_csidh_validate(s->context, curve_out(s), PEER);
+}
+
+static isomt_status search(scene *s) {
+    static isomt_bounds found;
+    return isomt_csidh_search_bounds(s->context, &found, isomt_keyspace_style(s->keyspace), 12,
+                                     NULL, NULL);
+}
+
+/* ---- B-SIDH and B-SIKE ---- */
+
+static isomt_status generate_b(scene *s) {
+    return isomt_bsidh_generate(s->context, OUT(s->secret_size), ISOMT_SIDE_B);
+}
+
+static isomt_status public_key_a(scene *s) {
+    return isomt_bsidh_public_key(s->context, OUT(s->public_size), ISOMT_SIDE_A, KEY);
+}
+
+static isomt_status public_key_b(scene *s) {
+    return isomt_bsidh_public_key(s->context, OUT(s->public_size), ISOMT_SIDE_B, s->secret.key_b,
+                                  s->secret_size);
+}
+
+static isomt_status derive_a(scene *s) {
+    return isomt_bsidh_derive(s->context, OUT(ISOMT_SHARED_KEY_SIZE), ISOMT_SIDE_A, KEY, PEER);
+}
+
+static isomt_status derive_b(scene *s) {
+    return isomt_bsidh_derive_raw(s->context, OUT(isomt_params_element_size(s->params)),
+                                  ISOMT_SIDE_B, s->secret.key_b, s->secret_size, s->peer_a,
+                                  s->public_size);
+}
+
+static isomt_status validate_b(scene *s) {
+    return isomt_bsidh_validate(s->context, NULL, ISOMT_SIDE_B, PEER);
+}
+
+static isomt_status kem_generate(scene *s) {
+    return isomt_bsike_generate(s->context, bytes_out(s, KEM_SIZE(SECRET) + s->public_size),
+                                KEM_SIZE(SECRET), s->output + KEM_SIZE(SECRET), s->public_size);
+}
+
+static isomt_status kem_public_key(scene *s) {
+    return isomt_bsike_public_key(s->context, OUT(s->public_size), s->secret.kem, KEM_SIZE(SECRET));
+}
+
+static isomt_status encaps(scene *s) {
+    return isomt_bsike_encapsulate(
+        s->context, bytes_out(s, ISOMT_BSIKE_KEY_SIZE + KEM_SIZE(CIPHERTEXT)), ISOMT_BSIKE_KEY_SIZE,
+        s->output + ISOMT_BSIKE_KEY_SIZE, KEM_SIZE(CIPHERTEXT), PEER);
+}
+
+/* A forgery that passes validation takes the path of a genuine ciphertext. */
+static isomt_status decaps(scene *s) {
+    return isomt_bsike_decapsulate(s->context, OUT(ISOMT_BSIKE_KEY_SIZE), s->secret.kem,
+                                   KEM_SIZE(SECRET), s->peer_a, KEM_SIZE(CIPHERTEXT));
+}
+
+static isomt_status decaps_invalid(scene *s) {
+    static const uint8_t zeros[MOST_BYTES];
+    return isomt_bsike_decapsulate(s->context, OUT(ISOMT_BSIKE_KEY_SIZE), s->secret.kem,
+                                   KEM_SIZE(SECRET), zeros, KEM_SIZE(CIPHERTEXT));
+}
+
+/* ---- Key text ---- */
+
+static const isomt_key_label label = {ISOMT_KEY_SECRET, "set", "keys"};
+
+static isomt_status write_line(scene *s) {
+    return isomt_key_write((char *)OUT(isomt_key_line_size(&label, s->secret_size)), &label, KEY);
+}
+
+static void make_line(scene *s) {
+    s->text_size = isomt_key_line_size(&label, s->secret_size);
+    check(isomt_key_write(s->text, s->text_size, &label, KEY));
+    s->text[s->text_size - 1] = '\n';
+}
+
+static void make_wide_line(scene *s) {
+    make_line(s);
+    for (size_t i = s->text_size; i-- > 0;) {
+        s->text[2 * i] = s->text[i];
+        s->text[2 * i + 1] = '\0';
+    }
+    s->text_size *= 2;
+}
+
+static isomt_status read_line(scene *s) {
+    return isomt_key_read(OUT(s->secret_size), s->text, s->text_size);
+}
+
+static isomt_status read_label(scene *s) {
+    isomt_key_label found;
+    return isomt_key_read_label(&found, s->text, s->text_size);
+}
+
+/* ---- Either family ---- */
+
+static isomt_status fit_threads(scene *s) {
+    const unsigned threads = isomt_context_threads(s->context);
+    const isomt_status status = isomt_context_fit_threads(s->context, s->keyspace, ISOMT_SIDE_A);
+    check(isomt_context_set_threads(s->context, threads));
+    return status;
+}
+
+static void ignore_graph(void *state, const isomt_graph *graph) {
+    (void)state, (void)graph;
+}
+
+static isomt_status observed(scene *s) {
+    check(isomt_context_set_observer(s->context, ignore_graph, NULL));
+    const isomt_status status = s->keyspace ? many(s) : public_key_a(s);
+    check(isomt_context_set_observer(s->context, NULL, NULL));
+    return status;
+}
+
+static isomt_status lane_use(scene *s) {
+    isomt_lane_use use;
+    return s->keyspace ? isomt_csidh_lane_use(s->context, &use, s->keyspace, ISOMT_PHASE_KPS)
+                       : isomt_bsidh_lane_use(s->context, &use, ISOMT_SIDE_A, ISOMT_PHASE_KPS);
+}
+
+static isomt_status one_degree(scene *s) {
+    double ms;
+    return isomt_degree_repeat(s->context, &ms, ISOMT_PART_ISOGENY, 587, 1);
+}
+
+/* x = 1 has order 4, so the whole isogeny is made ready and then refused. */
+static isomt_status isogeny(scene *s) {
+    static const uint8_t A[MOST_BYTES], x[MOST_BYTES] = {1};
+    const size_t size = isomt_params_element_size(s->params);
+    const isomt_status status = isomt_isogeny(s->context, s->output, s->output + size,
+                                              s->output + 2 * size, A, x, 101, x, 1, size);
+    return status == ISOMT_ERROR_KERNEL_ORDER ? ISOMT_OK : status;
+}
+
+static isomt_status build(scene *s) {
+    isomt_params *params;
+    const isomt_status status = build_set(&params, s->keyspace ? "toy" : "toy-bsidh");
+    isomt_params_destroy(params);
+    return status;
+}
+
+static isomt_status create(scene *s) {
+    isomt_context *context = NULL;
+    isomt_curve *curve = NULL;
+    isomt_basis *basis = NULL;
+    isomt_machine machine;
+    isomt_status status = isomt_context_create(&context, s->params);
+    if (status == ISOMT_OK)
+        status = isomt_context_machine(context, &machine, NULL, 0);
+    if (status == ISOMT_OK)
+        status = s->keyspace ? isomt_curve_create(&curve, s->params) : isomt_basis_create(&basis);
+    isomt_context_destroy(context);
+    isomt_curve_destroy(curve);
+    isomt_basis_destroy(basis);
+    return status;
+}
+
+enum { ON_BOTH = ON_CSIDH | ON_BSIDH, WALKS = SECRET | USES_TEAM, CODES = SECRET | KEEPS };
+
+static const operation operations[] = {
+    {"generate", ON_CSIDH | CODES, generate, NULL},
+    {"public_key", ON_CSIDH | WALKS, public_key, NULL},
+    {"public_u", ON_CSIDH | WALKS, public_u, NULL},
+    {"public_2t", ON_CSIDH | ON_SURFACE | WALKS, public_2t, NULL},
+    {"derive", ON_CSIDH | WALKS | HASHES, derive, NULL},
+    {"derive_raw", ON_CSIDH | WALKS, derive_raw, NULL},
+    {"derive_u", ON_CSIDH | WALKS, derive_u, find_points},
+    {"derive_2t", ON_CSIDH | ON_SURFACE | WALKS, derive_2t, find_root},
+    {"action", ON_CSIDH | WALKS, action, NULL},
+    {"bounded", ON_CSIDH | WALKS, bounded, NULL},
+    {"many", ON_CSIDH | WALKS | HASHES, many, NULL},
+    {"vartime", ON_CSIDH | USES_TEAM, vartime, NULL},
+    {"validate", ON_CSIDH, validate, NULL},
+    {"search", ON_CSIDH, search, NULL},
+
+    {"generate", ON_BSIDH | CODES, generate_b, NULL},
+    {"public_key", ON_BSIDH | WALKS, public_key_a, NULL},
+    {"public_key_b", ON_BSIDH | WALKS, public_key_b, NULL},
+    {"derive", ON_BSIDH | WALKS | HASHES, derive_a, NULL},
+    {"derive_raw", ON_BSIDH | WALKS, derive_b, NULL},
+    {"validate", ON_BSIDH | USES_TEAM, validate_b, NULL},
+    {"kem_generate", ON_BSIDH | WALKS | KEEPS, kem_generate, NULL},
+    {"kem_public_key", ON_BSIDH | WALKS, kem_public_key, scene_complete_kem},
+    {"encaps", ON_BSIDH | WALKS | HASHES, encaps, NULL},
+    {"decaps", ON_BSIDH | WALKS | HASHES, decaps, NULL},
+    {"decaps_invalid", ON_BSIDH | SECRET | HASHES, decaps_invalid, NULL},
+
+    {"write_line", ON_BOTH | CODES, write_line, NULL},
+    {"read_line", ON_BOTH | CODES, read_line, make_line},
+    {"read_wide_line", ON_BOTH | CODES, read_line, make_wide_line},
+    {"read_label", ON_BOTH | SECRET, read_label, make_line},
+
+    {"fit_threads", ON_BOTH, fit_threads, NULL},
+    {"observed", ON_BOTH | USES_TEAM | HASHES, observed, NULL},
+    {"lane_use", ON_BOTH, lane_use, NULL},
+    {"one_degree", ON_BOTH | USES_TEAM, one_degree, NULL},
+    {"isogeny", ON_BOTH, isogeny, NULL},
+    {"build", ON_BOTH, build, NULL},
+    {"create", ON_BOTH, create, NULL},
+};
+
+const operation *next_operation(const operation *latest, const scene *s, unsigned traits,
+                                const char *names) {
+    traits |= s->keyspace ? ON_CSIDH : ON_BSIDH;
+    for (const operation *op = latest ? latest + 1 : operations;
+         op < operations + COUNT_OF(operations); op++) {
+        char word[32];
+        snprintf(word, sizeof word, " %s ", op->name);
+        if ((op->traits & traits) == traits && (!names || strstr(names, word)) &&
+            (s->params->on_surface || !(op->traits & ON_SURFACE)))
+            return op;
+    }
+    require(latest, "no operation suits the scene");
+    return NULL;
+}
+
+const operation *operation_named(const scene *s, const char *name) {
+    char word[32];
+    snprintf(word, sizeof word, " %s ", name);
+    return next_operation(NULL, s, 0, word);
+}
+
+void operation_prepare(const operation *op, scene *s, uint64_t seed) {
+    trying("%s on %s, %s, %s, %u threads", op->name, s->params->name,
+           s->keyspace ? s->keyspace->name : "scalars",
+           backend_names[s->context->backend - ISOMT_BACKEND_PORTABLE], s->context->threads);
+    scene_draw(s, seed);
+    if (op->prepare)
+        op->prepare(s);
+    s->output_size = s->result_count = 0;
+}
+
+isomt_status operation_run(const operation *op, scene *s) {
+    s->output_size = s->result_count = 0;
+    const isomt_status status = op->call(s);
+    scene_encode_results(s);
+    return status;
+}

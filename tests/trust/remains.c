@@ -1,0 +1,199 @@
+/* Looks for what an operation leaves of its secrets: on the caller's stack, in vector registers, on
+ * the workers' stacks, and in heap blocks, live or freed.
+ *
+ * It needs no list of the secrets' forms. The operation runs with one secret, another, and the
+ * first again; a word that follows the secret there and back depends on it. */
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "heap.h"
+#include "operations.h"
+#include "small_stack.h"
+
+enum { REGISTER_WORDS = 512, HEAP_SLOTS = 1 << 17, LEAST_ELEMENT = 4 };
+typedef enum place { IN_FRAMES = 1, IN_REGISTERS = 2, ON_WORKERS = 4, ON_HEAP = 8 } place;
+
+typedef struct snapshot {
+    _Alignas(64) uint64_t registers[REGISTER_WORDS];
+    uint64_t frames[STACK_WORDS];
+    uint64_t heap[HEAP_SLOTS]; /* a hash set of its wide words */
+    size_t heap_words, on_workers;
+    bool key_on_heap;
+} snapshot;
+
+static snapshot snapshots[3], *taking;
+static const scene *watched;
+
+static uint64_t *slot_for(snapshot *in, uint64_t word) {
+    size_t slot = word * 0x9e3779b97f4a7c15 >> 47;
+    while (in->heap[slot] != 0 && in->heap[slot] != word)
+        slot = (slot + 1) % HEAP_SLOTS;
+    return &in->heap[slot];
+}
+
+/* Exponents are small, so they are looked for as they are. */
+static void note_block(const void *block, size_t size) {
+    const scene *s = watched;
+    for (size_t i = 0; i < RESULTS; i++)
+        if (block == s || block == s->results[i])
+            return;
+    for (const uint64_t *word = block; word < (const uint64_t *)block + size / 8; word++) {
+        uint64_t *slot = is_wide(*word) ? slot_for(taking, *word) : NULL;
+        if (slot && *slot == 0) {
+            *slot = *word;
+            require(++taking->heap_words < HEAP_SLOTS / 2, "the heap is full of wide words");
+        }
+    }
+    if (s->keyspace)
+        taking->key_on_heap |= memmem(block, size, s->secret.key, s->secret_size) ||
+                               memmem(block, size, s->secret.exponents, 4 * s->secret_size);
+}
+
+/* Which worker runs what differs from run to run, so their wide words are only counted. */
+static void visit_workers(unsigned threads, bool painting) {
+    size_t found = 0;
+#pragma omp parallel num_threads(threads) reduction(max : found)
+    if (omp_get_thread_num() > 0) {
+        static _Thread_local volatile uint64_t *bottom;
+        bottom = bottom ? bottom : stack_bottom();
+        const volatile uint64_t *top = (const uint64_t *)__builtin_frame_address(0) - 128;
+        for (const volatile uint64_t *word = bottom; !painting && word < top; word++)
+            found += is_wide(*word);
+        if (painting)
+            paint_stack(bottom);
+    }
+    taking->on_workers = found;
+}
+
+/* Nothing is called between the operation and the copy. */
+__attribute__((noinline)) static void run_and_copy(const operation *op, scene *s) {
+    volatile uint64_t *bottom = stack_bottom();
+    const volatile uint64_t *top = __builtin_frame_address(0);
+    paint_stack(bottom);
+    const isomt_status status = op->call(s);
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx"))
+        __asm__ volatile("xsave (%0)" : : "r"(taking->registers), "a"(0xe6), "d"(0) : "memory");
+    else
+        __asm__ volatile("fxsave (%0)" : : "r"(taking->registers) : "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile(".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,"
+                     "26,27,28,29,30,31\nstr q\\n, [%0, #16 * \\n]\n.endr"
+                     :
+                     : "r"(taking->registers)
+                     : "memory");
+#endif
+    for (size_t i = 0; bottom + i < top; i++)
+        taking->frames[i] = bottom[i];
+    check(status);
+}
+
+static void take_snapshot(snapshot *into, const operation *op, scene *s, uint64_t seed) {
+    memset(into, 0, sizeof *into);
+    taking = into;
+    watched = s;
+    operation_prepare(op, s, seed);
+    visit_workers(s->context->threads, true);
+    heap_watch_frees(note_block);
+    run_and_copy(op, s);
+    heap_watch_frees(NULL);
+    visit_workers(s->context->threads, false);
+    heap_visit_live(note_block);
+}
+
+static bool is_address(uint64_t word) {
+    return word >> 40 != 0 && word >> 48 == 0;
+}
+
+static bool follows_secret(const uint64_t *first, const uint64_t *other, const uint64_t *again,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (first[i] == again[i] && first[i] != other[i] && !is_address(first[i]))
+            return true;
+    return false;
+}
+
+/* The first two runs make every plan that the others need. */
+static unsigned find_remains(const operation *op, scene *s) {
+    snapshot *first = snapshots, *other = snapshots + 1, *again = snapshots + 2;
+    for (uint64_t run = 0; run < 5; run++)
+        take_snapshot(&snapshots[run < 2 ? 0 : run - 2], op, s, 1 + run % 2);
+    unsigned found = first->key_on_heap ? ON_HEAP : 0;
+    for (const uint64_t *word = first->heap; word < first->heap + HEAP_SLOTS; word++)
+        if (*word != 0 && *slot_for(again, *word) != 0 && *slot_for(other, *word) == 0)
+            found |= ON_HEAP;
+    if (follows_secret(first->frames, other->frames, again->frames, STACK_WORDS))
+        found |= IN_FRAMES;
+    if (follows_secret(first->registers, other->registers, again->registers, REGISTER_WORDS))
+        found |= IN_REGISTERS;
+    for (size_t i = 0; i < COUNT_OF(snapshots); i++)
+        found |= snapshots[i].on_workers >= LEAST_ELEMENT ? ON_WORKERS : 0;
+    return found;
+}
+
+static void search_all(const setup *how, backend which, const char *names) {
+    if (!backend_runs_here(which)) {
+        printf("skipped: this CPU cannot run the %s back end\n", backend_names[which]);
+        return;
+    }
+    scene *s = scene_open(how, which);
+    FOR_EACH_OPERATION(op, s, SECRET, names) {
+        const unsigned found = find_remains(op, s);
+        require(!(found & IN_FRAMES), "a secret remains on the caller's stack");
+        require(!(found & IN_REGISTERS), "a secret remains in a register");
+        require(!(found & ON_WORKERS), "a secret remains on a worker's stack");
+        require(!(found & ON_HEAP), "a secret remains on the heap");
+    }
+    scene_close(s);
+}
+
+/* Uses a secret as the library does, but tidies nothing away. */
+__attribute__((noinline)) static void square_carelessly(const scene *s, limb *result) {
+    const field *F = s->context->e->F;
+    limb plain[MAX_LIMBS] = {0}, x[MAX_ELEMENT_WORDS];
+    limbs_from_bytes(plain, MAX_LIMBS, s->secret.seed, sizeof s->secret.seed);
+    F->load(F, x, plain);
+    F->inv(F, result, x);
+    __asm__ volatile("" : : "r"(memmove(x, result, F->words * sizeof *x)) : "memory");
+}
+
+static isomt_status careless(scene *s) {
+    limb *block = calloc(MAX_ELEMENT_WORDS, sizeof *block);
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() > 0)
+        square_carelessly(s, block);
+    free(block);
+    square_carelessly(s, (limb *)s->output);
+    return ISOMT_OK;
+}
+
+static void search(void) {
+    const isomt_strategy parallel = ISOMT_STRATEGY_PARALLEL;
+    scene *s = scene_open(&(setup){"csidh-512", "few-oayt", 2, .strategy = parallel}, 0);
+    require(find_remains(&(operation){"a careless call", .call = careless}, s) ==
+                (IN_FRAMES | IN_REGISTERS | ON_WORKERS | ON_HEAP),
+            "planted remains were missed");
+    scene_close(s);
+
+    for (backend which = 0; which <= BACKEND_IFMA; which++) {
+        const char *names = thorough() || which == best_backend() ? NULL : " derive ";
+        search_all(&(setup){"mid", "oayt", .threads = 1}, which, names);
+        search_all(&(setup){"mid", "ctidh", 2, .strategy = parallel}, which,
+                   " generate from_seed action many batch ");
+        search_all(&(setup){"toy-bsidh", .threads = 1}, which, names);
+        if (!thorough())
+            continue;
+        search_all(&(setup){"bsidh-p257", .threads = 3, .strategy = parallel}, which, " derive ");
+        search_all(&(setup){"csidh-510-surface", "few-oayt", 1,
+                            .codomain = ISOMT_CODOMAIN_TWO_TORSION},
+                   which, " public_2t derive_2t ");
+    }
+    search_all(&(setup){"csidh-512", "ctidh", .threads = 1}, best_backend(),
+               " derive write_foreign read_foreign ");
+}
+
+int main(void) {
+    run_on_small_stack(search);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,62 @@
+/* Every call and worker fits a 128 KiB stack at 4096 bits, and scrubbing reaches as deep as they do.
+ *
+ *     stack [planted]        the word adds a large frame, which must overflow */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "operations.h"
+#include "sets.h"
+#include "small_stack.h"
+
+/* The API's own frames lie above what is scrubbed, and hold public values. */
+enum { API_FRAMES = 16 * 1024 };
+
+static size_t deepest;
+
+static void try_all(const setup *how, backend which, const char *names) {
+    volatile uint64_t *bottom = stack_bottom();
+    scene *s = scene_open(how, which);
+    FOR_EACH_OPERATION(op, s, 0, names) {
+        operation_prepare(op, s, 1);
+        paint_stack(bottom);
+        check(op->call(s));
+        size_t free_words = 0, left = 0;
+        while (bottom[free_words] == PAINT)
+            free_words++;
+        for (size_t i = 0; i < STACK_WORDS - API_FRAMES / sizeof *bottom; i++)
+            left += is_wide(bottom[i]);
+        require(left < 4 || !(op->traits & SECRET), "frames lie deeper than scrubbing reaches");
+        deepest = STACK_WORDS - free_words > deepest ? STACK_WORDS - free_words : deepest;
+    }
+    scene_close(s);
+}
+
+/* Frames have fixed sizes, and kernels for any width have the largest. So a narrower prime that
+ * takes those serves most calls, and the slow back ends. */
+static void try_everything(void) {
+    const isomt_strategy parallel = ISOMT_STRATEGY_PARALLEL;
+    const backend best = best_backend();
+    try_all(&(setup){"csidh-1024", "few-ctidh", 2, .strategy = parallel}, best, NULL);
+    try_all(&(setup){"sidh-p610", .threads = 2, .strategy = parallel}, best,
+            thorough() ? NULL : " decaps batch ");
+    for (backend which = 0; thorough() && which <= best; which++) {
+        try_all(&(setup){"csidh-4096", "few-oayt", 2, ISOMT_FORMULA_SVELU, .strategy = parallel},
+                which, which == best ? " derive many one_degree " : " one_degree ");
+        try_all(&(setup){"wide-bsidh", .threads = 2, .strategy = parallel}, which,
+                which == best ? NULL : " decaps ");
+    }
+    printf("the deepest call took %zu KiB\n", deepest * sizeof(uint64_t) / 1024);
+}
+
+static void overflow(void) {
+    volatile uint8_t frame[48 * 1024] = {0};
+    scene_close(scene_open(&(setup){"toy", "oayt", .threads = 1 + frame[0]}, BACKEND_PORTABLE));
+    try_all(&(setup){"toy", "oayt", .threads = 1 + frame[1]}, BACKEND_PORTABLE, " derive ");
+    frame[0] = 1;
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    run_on_small_stack(argc > 1 ? overflow : try_everything);
+    return EXIT_SUCCESS;
+}
