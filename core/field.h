@@ -49,6 +49,12 @@ typedef void field_binary(const field *F, fe *r, const fe *a, const fe *b);
 typedef void field_dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                        ptrdiff_t b_step, size_t n);
 
+/* One wave; or Montgomery's ladder by k, in constant time, on the wave's result. See lane_wave.h.
+ */
+struct wave;
+typedef void lane_wave(const field *W, const struct wave *w);
+typedef void lane_ladder(const field *W, const struct wave *w, const limb *k, size_t bits);
+
 struct field {
     modulus mod;
     size_t words;    /* limbs in an element */
@@ -84,7 +90,7 @@ struct field {
     /* The table whose elements hold several of this one's, or this table itself. See lanes.h. */
     const field *wide;
     /* Where there are lanes, the quickest table for four values. It may have only `gather`,
-     * `scatter`, the shuffles, `mul_raw` and `mix`. */
+     * `scatter`, the shuffles, `mul_raw`, `mix` and the waves. */
     const field *narrow;
 
     /* Tables of several lanes. `gather` and `scatter` serve the first `count` lanes, and gather
@@ -93,13 +99,15 @@ struct field {
     void (*scatter)(const field *W, fe *const *values, const fe *a, size_t count);
     /* Lane numbers from W->lanes on name the lanes of b. */
     void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
-    /* In place, and only if the secret mask is set. Fp only. */
+    /* In place, and only if the secret mask is set. */
     void (*shuffle_if)(const field *W, fe *r, ct_mask mask, lane_map from);
     /* A product that has not carried, which only `mix` and the shuffles can read. */
     field_binary *mul_raw;
     /* Sums and differences of lanes, from tight or raw elements. A lane that is taken alone is
      * tight, and the others are loose. */
     void (*mix)(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how);
+    lane_wave *wave;
+    lane_ladder *ladder_waves;
     /* As `dot`, but every lane is multiplied by the given lane of b. */
     void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);

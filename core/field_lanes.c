@@ -2,7 +2,7 @@
 
 #include "field_scalar.h"
 #include "lane_curve.h"
-#include "lanes.h"
+#include "lane_wave.h"
 
 enum { ONE, R_SQUARED, WIDE_WORDS = MAX_LANES * MAX_ELEMENT_WORDS };
 
@@ -97,6 +97,18 @@ static void init_single(field *F, const limb *p, size_t p_limbs) {
     }
 }
 
+static void init_split(lane_field *L) {
+    const field *F = &L->single, *S = &L->split;
+    limb multiple[MAX_LIMBS + 1] = {1}, shifted[MAX_ELEMENT_WORDS + 1];
+    multiple[F->mod.limbs] =
+        limbs_addmul(multiple, F->mod.p, F->mod.neg_inverse & RADIX_MASK, F->mod.limbs);
+    change_radix(shifted, F->words + 1, RADIX_BITS, multiple, F->mod.limbs + 1, LIMB_BITS);
+    lanes_broadcast(S, L->for_split.p, L->wide.constants[LANE_P]);
+    lanes_broadcast(S, L->for_split.twice_p, L->wide.constants[LANE_TWICE_P]);
+    lanes_broadcast(S, L->for_split.shifted, shifted + 1);
+    L->single.narrow = S;
+}
+
 void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels) {
     field *F = &L->single, *W = &L->wide, *S = &L->split;
     init_single(F, p, p_limbs);
@@ -105,6 +117,7 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
     *S = (field){.mod = F->mod, .words = MAX_LANES * n / 2, .lanes = MAX_LANES / 2};
     W->dot = wide_dot, W->dot_lane = wide_dot_lane;
     L->dot_limit = dot_limit_for(F->mod.bits, n);
+    W->wave = S->wave = wave_by_table, W->ladder_waves = S->ladder_waves = ladder_by_table;
     kernels(L);
 
     limb twice_p[MAX_LIMBS];
@@ -113,9 +126,6 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
     to_radix_52(F, W->constants[LANE_TWICE_P], twice_p);
     lanes_broadcast(W, L->wide_one, F->one);
     F->wide = F->narrow = W;
-    if (lane_limbs_split(n)) {
-        F->narrow = S;
-        lanes_broadcast(S, S->constants[LANE_P], W->constants[LANE_P]);
-        lanes_broadcast(S, S->constants[LANE_TWICE_P], W->constants[LANE_TWICE_P]);
-    }
+    if (lane_limbs_split(F->mod.bits))
+        init_split(L);
 }

@@ -8,14 +8,25 @@
 
 #include "field.h"
 
-enum { RADIX_BITS = 52, SPARE_BITS = 4, STRIP = 5 };
+enum {
+    RADIX_BITS = 52,
+    SPARE_BITS = 4,
+    STRIP = 5,
+    SPLIT_WORDS = MAX_LANES * MAX_ELEMENT_WORDS / 2
+};
 #define RADIX_MASK (((limb)1 << RADIX_BITS) - 1)
 
-enum { LANE_P, LANE_TWICE_P }; /* the constants of the wide and split tables */
+enum { LANE_P, LANE_TWICE_P }; /* the constants of the wide table */
+
+/* Elements of the split table. With m = -1/p mod 2^52, `shifted` is (m p + 1) / 2^52. */
+typedef struct split_constants {
+    __attribute__((aligned(64))) limb p[SPLIT_WORDS], twice_p[SPLIT_WORDS], shifted[SPLIT_WORDS];
+} split_constants;
 
 typedef struct lane_field {
     field wide; /* first, so that its kernels find the rest */
     field single, split;
+    split_constants for_split;
     /* A dot product of at most dot_limit terms. With `one_lane`, b points at a lane. */
     void (*short_dot)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                       ptrdiff_t b_step, size_t terms, bool one_lane);
@@ -33,10 +44,15 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
 /* The widths that have kernels: 5, 6, 8, then multiples of STRIP. */
 size_t lane_limbs_for(size_t bits);
 
-/* Whether a width has a split table. Shorter products wait on the reduction and gain nothing, and
- * longer ones would not fit the registers. */
-static inline bool lane_limbs_split(size_t n) {
-    return n == 10 || n == 20;
+/* Whether a prime of this size has a split table. Each half is whole strips; shorter products wait
+ * on the reduction and gain nothing. Its reduction needs one more spare bit. */
+static inline bool lane_limbs_split(size_t bits) {
+    const size_t n = lane_limbs_for(bits);
+    return n % (2 * STRIP) == 0 && bits + SPARE_BITS < n * RADIX_BITS;
+}
+
+static inline const split_constants *split_constants_of(const field *S) {
+    return &((const lane_field *)((const char *)S - offsetof(lane_field, split)))->for_split;
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "field_quadratic.h"
 
-#include "lanes.h"
+#include "lane_wave.h"
 
 enum { WIDE_PART_WORDS = MAX_LANES * MAX_ELEMENT_WORDS };
 
@@ -111,6 +111,12 @@ static void shuffle(const field *W, fe *r, const fe *a, const fe *b, lane_map fr
     B->shuffle(B, r + B->words, a + B->words, b + B->words, from);
 }
 
+static void shuffle_if(const field *W, fe *r, ct_mask mask, lane_map from) {
+    const field *B = base_of(W);
+    B->shuffle_if(B, r, mask, from);
+    B->shuffle_if(B, r + B->words, mask, from);
+}
+
 static void mix(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how) {
     const field *B = base_of(W);
     for (size_t at = 0; at < W->words; at += B->words) {
@@ -180,6 +186,7 @@ const field *field_init_quadratic(quadratic_field *Q, const field *base) {
     if (base->wide != base) {
         field *W = extend(&Q->wide, base->wide, Q->wide_one);
         W->gather = gather, W->scatter = scatter, W->shuffle = shuffle;
+        W->shuffle_if = shuffle_if, W->wave = wave_by_table, W->ladder_waves = ladder_by_table;
         W->mix = mix, W->dot_lane = dot_lane;
         F->wide = F->narrow = W;
         lanes_serve_single_values(F);

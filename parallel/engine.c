@@ -25,11 +25,10 @@ static lane_kernels *lane_kernels_of(backend which) {
 
 kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, unsigned degree) {
     const size_t bits = limbs_bit_length_var(p, p_limbs), limbs = scalar_limbs_for(p, p_limbs);
-    kernel_costs costs =
-        which == BACKEND_PORTABLE ? costs_of_portable(limbs)
-        : which == BACKEND_ADX
-            ? costs_of_adx(limbs)
-            : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(lane_limbs_for(bits)));
+    kernel_costs costs = which == BACKEND_PORTABLE ? costs_of_portable(limbs)
+                         : which == BACKEND_ADX
+                             ? costs_of_adx(limbs)
+                             : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(bits));
     costs.gcd = cost_of_gcd(bits);
     return degree == 2 ? costs_of_quadratic(costs) : costs;
 }

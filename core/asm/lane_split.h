@@ -6,7 +6,7 @@
 
 #include "lane_wide.h"
 
-enum { LARGEST_HALF = 10 };
+enum { LARGEST_HALF = MAX_ELEMENT_WORDS / 2 };
 
 #define UPPER_LANES ((vec){0, ~0ULL, 0, ~0ULL, 0, ~0ULL, 0, ~0ULL})
 
@@ -26,30 +26,59 @@ INLINE vec lower_to_upper(vec a) {
     return v_lowers(v_all(0), a);
 }
 
-/* A constant of this table is stored as h vectors. */
-INLINE const vec *split_constant(const field *S, int which) {
-    return (const vec *)S->constants[which];
-}
-
 /* Both lanes sum the rows of their own half, so an upper lane's column k is the whole product's
  * column k + h. It joins the lower lanes when the reduction gets there. */
-INLINE void split_mul_raw(const field *S, fe *r, const fe *x, const fe *y, size_t h) {
-    const vec *a = (const vec *)x, *b = (const vec *)y, *p = split_constant(S, LANE_P);
+
+/* Clears column 0 as reduce_column does, using n vectors of p, and returns its factor. */
+INLINE vec split_reduce_column(const field *S, vec *t, size_t h, size_t n) {
+    const vec *p = (const vec *)split_constants_of(S)->p;
+    const vec q = both_lower(v_add_low(v_all(0), t[0], v_all(S->mod.neg_inverse)));
+    t[1] += ((t[0] + RADIX_MASK) >> RADIX_BITS) & ~UPPER_LANES;
+    t[1] = v_add_low(t[1], q, p[1]) + v_add_high(v_all(0), q, p[0]);
+    t[2] = v_add_high(t[2], q, p[1]);
+    add_row(t + 2, p + 2, q, n - 2);
+    t[h] += upper_to_lower(v_add_low(t[0], q, p[0]));
+    return q;
+}
+
+/* The same by the multiple of p that is -1 mod 2^52 (Orup), so that the factor is the column itself
+ * and a third of the wait is gone. That multiple is a limb longer, so this may not be one of the
+ * last two columns. */
+INLINE void split_shift_column(const field *S, vec *t, size_t h) {
+    const vec *shifted = (const vec *)split_constants_of(S)->shifted;
+    const vec q = both_lower(t[0]);
+    t[h] += upper_to_lower(t[0]);
+    t[1] += v_add_low((t[0] >> RADIX_BITS) & ~UPPER_LANES, q, shifted[0]);
+    t[2] = v_add_high(t[2], q, shifted[0]);
+    add_row(t + 2, shifted + 1, q, h - 1);
+}
+
+INLINE void split_mul_raw(const field *S, fe *r, const fe *x, const fe *y, size_t h,
+                          bool in_registers) {
+    const vec *a = (const vec *)x, *b = (const vec *)y;
     vec t[3 * LARGEST_HALF];
     clear(t, 3 * h);
-    UNROLL
-    for (size_t i = 0; i < h; i++)
-        add_row(t + i, a, both_lower(b[i]), h);
-    UNROLL
-    for (size_t i = 0; i < 2 * h; i++) {
-        const vec q = both_lower(v_add_low(v_all(0), t[i], v_all(S->mod.neg_inverse)));
-        t[i + 1] += ((t[i] + RADIX_MASK) >> RADIX_BITS) & ~UPPER_LANES;
-        t[i + 1] = v_add_low(t[i + 1], q, p[1]) + v_add_high(v_all(0), q, p[0]);
-        t[i + 2] = v_add_high(t[i + 2], q, p[1]);
-        add_row(t + i + 2, p + 2, q, h - 2);
-        t[i + h] += upper_to_lower(v_add_low(t[i], q, p[0]));
-        if (i < h)
-            add_row(t + i + h, a, both_upper(b[i]), h);
+    if (in_registers) {
+        UNROLL
+        for (size_t i = 0; i < 2 * h; i++) {
+            add_row(t + i, a, i < h ? both_lower(b[i]) : both_upper(b[i - h]), h);
+            if (i + 2 < 2 * h)
+                split_shift_column(S, t + i, h);
+            else
+                split_reduce_column(S, t + i, h, h);
+        }
+    }
+    for (size_t i = 0; !in_registers && i < 2 * h; i += STRIP) {
+        vec factors[STRIP];
+        UNROLL
+        for (size_t k = 0; k < STRIP; k++)
+            factors[k] = i < h ? both_lower(b[i + k]) : both_upper(b[i + k - h]);
+        add_strip(t + i, factors, x, MAX_LANES, h);
+        UNROLL
+        for (size_t k = 0; k < STRIP; k++)
+            factors[k] = split_reduce_column(S, t + i + k, h, STRIP);
+        add_strip(t + i + STRIP, factors, split_constants_of(S)->p + (size_t)STRIP * MAX_LANES,
+                  MAX_LANES, h - STRIP);
     }
     store_columns(r, t + 2 * h, h, false);
 }
@@ -73,7 +102,7 @@ INLINE void split_mix(const field *S, fe *r, const fe *a, const fe *b, const lan
     UNROLL
     for (size_t j = 0; j < h; j++) {
         columns[j] = mix_column(&m, ((const vec *)a)[j], ((const vec *)b)[j],
-                                split_constant(S, LANE_TWICE_P)[j]);
+                                ((const vec *)split_constants_of(S)->twice_p)[j]);
         carry = v_carry(columns[j] + carry);
     }
     carry = lower_to_upper(carry);

@@ -4,8 +4,7 @@
 #define ISOMT_LANE_VECTOR_H
 
 #include "field_lanes.h"
-
-#define INLINE static inline __attribute__((always_inline))
+#include "lane_wave.h"
 
 /* Elements with lanes are aligned as this is. */
 typedef limb vec __attribute__((vector_size(64)));

@@ -1,7 +1,7 @@
 /* The lane kernels' entry points, by width. This file is compiled twice: with AVX-512 IFMA, and as
  * plain C that any CPU, and Valgrind, can run. They are intrinsics and not assembly so that
  * MemorySanitizer can follow them. */
-#include "lane_split.h"
+#include "lane_waves.h"
 
 #define DEFINE_WIDE(name, n, in_registers)                                                         \
     static void mul_##name(const field *W, fe *r, const fe *a, const fe *b) {                      \
@@ -53,9 +53,9 @@
         L->short_dot = short_dot_##name;                                                           \
     }
 
-#define DEFINE_SPLIT(name, h)                                                                      \
+#define DEFINE_SPLIT(name, h, in_registers)                                                        \
     static void split_mul_##name(const field *S, fe *r, const fe *a, const fe *b) {                \
-        split_mul_raw(S, r, a, b, h);                                                              \
+        split_mul_raw(S, r, a, b, h, in_registers);                                                \
     }                                                                                              \
     static void split_mix_##name(const field *S, fe *r, const fe *a, const fe *b,                  \
                                  const lane_mix *how) {                                            \
@@ -86,14 +86,23 @@
 
 DEFINE_WIDE(any, LIMBS_OF(W), false)
 
+#define DEFINE_LADDER(name, form, vectors)                                                         \
+    static void ladder_##name(const field *W, const wave *w, const limb *k, size_t bits) {         \
+        run_inlined_ladder((wave_kernels){W, form, vectors}, w, k, bits);                          \
+    }
+
+DEFINE_SPLIT(any, LIMBS_OF(S), false)
+
 #ifdef __AVX512IFMA__
 
 DEFINE_WIDE(5, 5, true)
 DEFINE_WIDE(6, 6, true)
 DEFINE_WIDE(8, 8, true)
 DEFINE_WIDE(10, 10, true)
-DEFINE_SPLIT(10, 5)
-DEFINE_SPLIT(20, 10)
+DEFINE_SPLIT(10, 5, true)
+DEFINE_SPLIT(20, 10, true)
+DEFINE_LADDER(wide_10, WIDE, 10)
+DEFINE_LADDER(split_10, SPLIT, 5)
 
 void lane_kernels_ifma(lane_field *L) {
     const size_t n = LIMBS_OF(&L->wide);
@@ -102,18 +111,32 @@ void lane_kernels_ifma(lane_field *L) {
      : n == 8  ? use_wide_8
      : n == 10 ? use_wide_10
                : use_wide_any)(L);
-    if (lane_limbs_split(n))
-        (n == 10 ? use_split_10 : use_split_20)(&L->split);
+    (n == 10 ? use_split_10 : n == 20 ? use_split_20 : use_split_any)(&L->split);
+    if (n == 10)
+        L->wide.ladder_waves = ladder_wide_10, L->split.ladder_waves = ladder_split_10;
 }
 
 #else
 
 DEFINE_WIDE(small, LIMBS_OF(W), true)
-DEFINE_SPLIT(any, LIMBS_OF(S))
+DEFINE_SPLIT(small, LIMBS_OF(S), true)
+DEFINE_LADDER(wide_small, WIDE, LIMBS_OF(W))
+DEFINE_LADDER(split_small, SPLIT, LIMBS_OF(W))
 
 void lane_kernels_plain(lane_field *L) {
-    (LIMBS_OF(&L->wide) <= LARGEST_IN_REGISTERS ? use_wide_small : use_wide_any)(L);
-    use_split_any(&L->split);
+    const size_t n = LIMBS_OF(&L->wide);
+    (n <= LARGEST_IN_REGISTERS ? use_wide_small : use_wide_any)(L);
+    (n / 2 <= LARGEST_IN_REGISTERS ? use_split_small : use_split_any)(&L->split);
+    if (n == 10)
+        L->wide.ladder_waves = ladder_wide_small, L->split.ladder_waves = ladder_split_small;
+}
+
+void wave_by_table(const field *W, const wave *w) {
+    run_wave((wave_kernels){W, BY_TABLE, 0}, w);
+}
+
+void ladder_by_table(const field *W, const wave *w, const limb *k, size_t bits) {
+    run_ladder((wave_kernels){W, BY_TABLE, 0}, *w, W->lanes, k, bits);
 }
 
 #endif

@@ -47,8 +47,6 @@ static kernel_costs scaled(kernel_costs costs, double width) {
     costs.sqr *= width * width;
     costs.term *= width * width;
     costs.reduce *= width * width;
-    costs.wave[0] *= width * width;
-    costs.wave[1] *= width * width;
     costs.wave_moves *= width;
     costs.add *= width;
     costs.move *= width;
@@ -101,10 +99,14 @@ kernel_costs costs_of_ifma(size_t limbs, bool split) {
         .reduce = 44,
         .move = 15,
         .lanes = 8,
-        .wave = {split ? 220 : 275, 275},
         .wave_moves = 90,
     };
-    return scaled(costs, (double)limbs / 10);
+    /* A wave is three products and the sums between them. Split ones take about half, and a little
+     * more where they run in strips. */
+    costs = scaled(costs, (double)limbs / 10);
+    costs.wave[1] = 3 * costs.mul + 4.5 * costs.add;
+    costs.wave[0] = split ? (limbs <= 20 ? 1.6 : 1.85) * costs.mul + 60 : costs.wave[1];
+    return costs;
 }
 
 /* At B-SIDH's widths a kernel's fixed costs count, and `scaled` leaves those out. */

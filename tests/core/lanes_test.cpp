@@ -98,6 +98,12 @@ public:
         }
         fe *raw = pack(W, a);
         W->mul_raw(W, raw, raw, pack(W, b));
+        lane_mix alone{};
+        for (unsigned i = 0; i < W->lanes; i++)
+            alone.first |= lane_map_entry(i, i);
+        fe *carried = pack(W, a);
+        W->mix(W, carried, raw, raw, &alone);
+        expect(W, carried, 2, "mul_raw", source);
         W->mix(W, raw, raw, pack(W, c), &how);
         expect(W, raw, 4, "mix", [&](unsigned i) -> Int {
             return source(lanes[i][0]) + (static_cast<int>(lanes[i][2]) - 1) * source(lanes[i][1]);
@@ -124,12 +130,14 @@ public:
     std::mt19937 random{1};
 };
 
-// Montgomery's method needs no prime. For each width, the largest and the smallest modulus.
+// Montgomery's method needs no prime. For each width, the largest and the smallest modulus,
+// and the largest that have a split table, with the least and the greatest -1/p mod 2^52.
 Values extremeModuli() {
     Values moduli = {419, csidh512Prime(), (Int(1) << 4096) - 1};
     for (unsigned limbs : {5, 6, 8, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75}) {
         const Int limit = Int(1) << (RADIX_BITS * limbs - SPARE_BITS);
-        moduli.insert(moduli.end(), {limit - 1, limit + 1});
+        moduli.insert(moduli.end(), {limit - 1, limit + 1, limit / 2 - 1,
+                                     limit / 2 - (Int(1) << RADIX_BITS) + 1});
     }
     return moduli;
 }
@@ -140,7 +148,7 @@ INSTANTIATE_TEST_SUITE_P(, Lanes, testing::Values(BACKEND_IFMA, BACKEND_PLAIN_LA
 TEST_P(Lanes, KernelsAgreeWithGmpAtTheirBoundsInEveryWidth) {
     for (const Int &p : extremeModuli()) {
         LaneKernels kernels(p, GetParam());
-        for (int round = 0; round < (kernels.n <= 20 ? 60 : 6) && !HasFailure(); round++) {
+        for (int round = 0; round < (kernels.n <= 20 ? 40 : 4) && !HasFailure(); round++) {
             kernels.products();
             kernels.sums();
             kernels.mixes(kernels.K.F->wide);
@@ -163,7 +171,7 @@ TEST_P(Lanes, CurveEntriesAgreeWithTheOracleInEveryKindOfWidth) {
     multiplier chain;
     multiplier_init(&chain, 587);
     const multiplier *list = &chain;
-    for (unsigned bits : {256, 257, 400, 600, 1020, 1100}) {
+    for (unsigned bits : {256, 257, 400, 515, 516, 600, 1020, 1100, 1500, 2047}) {
         Int p = Int(1) << (bits - 1);
         mpz_nextprime(p.get_mpz_t(), p.get_mpz_t());
         TestField K(p, GetParam());
