@@ -21,6 +21,7 @@ typedef struct schedule {
     uint32_t ends;      /* tasks that nothing waits for */
     double work, span;  /* the sum of all costs, and the critical path */
     size_t memory_size; /* in bytes */
+    bool alone;         /* the director runs every task itself */
 } schedule;
 
 /* Returns false, with `plan` zeroed, if the graph failed or memory runs out. */
@@ -30,6 +31,9 @@ void schedule_free(schedule *plan);
 /* Drops the tasks that are not flagged, by number, and all waits for them; one must stay. Returns
  * false, having changed nothing, if memory runs out. */
 bool schedule_keep(schedule *plan, const bool *kept);
+
+/* Sets `alone` unless the workers clearly gain, in the model. Returns false if memory runs out. */
+bool schedule_judge(schedule *plan, unsigned workers, double handover);
 
 /* When and where a task runs. */
 typedef struct task_slot {

@@ -79,6 +79,7 @@ static void run(simulation *s, unsigned workers) {
                 latest = worker;
         finish(s, latest);
     }
+    s->now += latest != 0 ? s->handover : 0; /* the director takes the result */
 }
 
 double simulate(const schedule *plan, unsigned workers, double handover, task_slot *slots) {
@@ -91,11 +92,22 @@ double simulate(const schedule *plan, unsigned workers, double handover, task_sl
         .ready = calloc(plan->count / 64 + 1, sizeof *s.ready),
     };
     if (s.tasks && s.workers && s.ready)
-        run(&s, workers);
+        run(&s, plan->alone ? 1 : workers);
     else
         s.now = -1;
     free(s.tasks);
     free(s.workers);
     free(s.ready);
     return s.now;
+}
+
+/* Hand-overs vary severalfold with the cores' distance, so a gain must survive the dearest. */
+bool schedule_judge(schedule *plan, unsigned workers, double handover) {
+    const double dearest = 4 * handover;
+    plan->alone = false;
+    if (workers == 1 || plan->span + plan->count * dearest / workers < plan->work / 2)
+        return true;
+    const double time = simulate(plan, workers, dearest, NULL);
+    plan->alone = time > 0.9 * plan->work;
+    return time >= 0;
 }

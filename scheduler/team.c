@@ -195,9 +195,9 @@ static uint32_t finish(team *t, const scheduled_task *task) {
     return kept;
 }
 
-static void work(team *t, unsigned index, const atomic_uint *more) {
+static void work(team *t, unsigned index, const atomic_uint *more, uint32_t rank) {
     worker *self = &t->workers[index];
-    for (uint32_t rank = NO_TASK;;) {
+    for (;;) {
         if (rank == NO_TASK && (rank = claim(t)) == NO_TASK &&
             (rank = await_task(t, self, more)) == NO_TASK)
             return;
@@ -226,6 +226,12 @@ static bool reserve(team *t, uint32_t tasks) {
 }
 
 bool team_execute(team *t, const schedule *plan, team_task *run, void *job) {
+    if (plan->alone) {
+        for (uint32_t rank = 0; rank < plan->count; rank++)
+            run(job, plan->list[rank].task, 0);
+        t->workers[0].report.tasks += plan->count;
+        return true;
+    }
     if (!reserve(t, plan->count))
         return false;
     t->plan = plan;
@@ -233,10 +239,10 @@ bool team_execute(team *t, const schedule *plan, team_task *run, void *job) {
     t->job = job;
     atomic_store(&t->ends_left, plan->ends);
     atomic_store(&t->ready_words, (plan->count + 63) / 64);
-    for (uint32_t rank = 0; rank < plan->count; rank++)
+    for (uint32_t rank = 1; rank < plan->count; rank++)
         if (plan->list[rank].needs == 0)
             publish(t, rank);
-    work(t, 0, &t->ends_left);
+    work(t, 0, &t->ends_left, 0); /* the most urgent task, whose inputs it has just written */
     return true;
 }
 
@@ -251,7 +257,7 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
         atomic_store(&t->open, 0);
         wake(t, pthread_cond_broadcast);
     } else {
-        work(t, index, &t->open);
+        work(t, index, &t->open, NO_TASK);
     }
     self->busy_ns += now_ns();
     self->report.cpu = sched_getcpu();
