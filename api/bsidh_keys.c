@@ -120,7 +120,7 @@ isomt_status isomt_bsidh_generate(isomt_context *context, uint8_t *secret, size_
     if (status == ISOMT_OK)
         limbs_to_bytes(secret, secret_size, scalar);
     isomt_wipe(scalar, sizeof scalar);
-    return zero_on_failure(status, secret, secret_size);
+    return scrubbed(zero_on_failure(status, secret, secret_size), SCRUB_CODING);
 }
 
 isomt_status isomt_bsidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
@@ -136,7 +136,7 @@ isomt_status isomt_bsidh_public_key(isomt_context *context, uint8_t *public_key,
     if (status == ISOMT_OK)
         release(public_key, public_size);
     isomt_wipe(scalar, sizeof scalar);
-    return zero_on_failure(status, public_key, public_size);
+    return scrubbed(zero_on_failure(status, public_key, public_size), SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_basis_create(isomt_basis **basis) {
@@ -183,7 +183,7 @@ static isomt_status derive(isomt_context *context, uint8_t *shared, size_t share
         status = release_shared(shared, context->params, j, hashed);
     isomt_wipe(scalar, sizeof scalar);
     isomt_wipe(j, sizeof j);
-    return zero_on_failure(status, shared, shared_size);
+    return scrubbed(zero_on_failure(status, shared, shared_size), SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_bsidh_derive(isomt_context *context, uint8_t *shared, size_t shared_size,

@@ -77,7 +77,7 @@ isomt_status isomt_bsike_generate(isomt_context *context, uint8_t *secret, size_
             memmove(secret + SEED_SIZE + size, public_key, public_size);
     }
     zero_on_failure(status, public_key, public_size);
-    return zero_on_failure(status, secret, secret_size);
+    return scrubbed(zero_on_failure(status, secret, secret_size), SCRUB_CODING);
 }
 
 isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
@@ -95,7 +95,8 @@ isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key,
         status = ISOMT_ERROR_KEY_MISMATCH;
     if (status == ISOMT_OK)
         memcpy(public_key, computed, public_size);
-    return zero_on_failure(status, public_key, public_size);
+    isomt_wipe(computed, sizeof computed);
+    return scrubbed(zero_on_failure(status, public_key, public_size), SCRUB_CODING);
 }
 
 isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
@@ -123,7 +124,7 @@ isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, si
     }
     isomt_wipe(&t, sizeof t);
     zero_on_failure(status, ciphertext, ciphertext_size);
-    return zero_on_failure(status, shared, shared_size);
+    return scrubbed(zero_on_failure(status, shared, shared_size), SCRUB_ARITHMETIC);
 }
 
 /* Leaves the message in t, and whether it gives c0 again in *genuine. */
@@ -163,5 +164,5 @@ isomt_status isomt_bsike_decapsulate(isomt_context *context, uint8_t *shared, si
         status = release_key(shared, &t, ciphertext, ciphertext_size);
     }
     isomt_wipe(&t, sizeof t);
-    return zero_on_failure(status, shared, shared_size);
+    return scrubbed(zero_on_failure(status, shared, shared_size), SCRUB_ARITHMETIC);
 }

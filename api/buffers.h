@@ -6,6 +6,7 @@
 
 #include "field.h"
 #include "params.h"
+#include "scrub.h"
 
 isomt_status check_buffer(const void *buffer, size_t size, size_t wanted);
 
@@ -27,5 +28,11 @@ size_t shared_size_for(const parameter_set *params, bool hashed);
 /* Writes and releases a shared value, or the key that is its hash. */
 isomt_status release_shared(uint8_t *shared, const parameter_set *params, const limb *value,
                             bool hashed);
+
+/* The last thing that a call on secrets does, once it has wiped its own variables. */
+static inline isomt_status scrubbed(isomt_status status, scrub_depth depth) {
+    scrub_thread(depth);
+    return status;
+}
 
 #endif

@@ -189,6 +189,7 @@ isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed,
     if (status != ISOMT_OK)
         return status;
     context->seeded = stream;
+    isomt_wipe(&stream, sizeof stream);
     return isomt_context_set_random(context, entropy_from_seed, &context->seeded);
 }
 

@@ -37,4 +37,5 @@ foreach(suite ${suites})
     ENVIRONMENT "ISOMT_PROGRAMS=$<TARGET_FILE_DIR:csidh_mt>" TIMEOUT 600)
 endforeach()
 
+add_subdirectory(trust)
 add_subdirectory(taint)

@@ -206,7 +206,7 @@ static isomt_status observed(scene *s) {
     return status;
 }
 
-static isomt_status lane_use(scene *s) {
+static isomt_status count_lanes(scene *s) {
     isomt_lane_use use;
     return s->keyspace ? isomt_csidh_lane_use(s->context, &use, s->keyspace, ISOMT_PHASE_KPS)
                        : isomt_bsidh_lane_use(s->context, &use, ISOMT_SIDE_A, ISOMT_PHASE_KPS);
@@ -235,16 +235,16 @@ static isomt_status build(scene *s) {
 
 static isomt_status create(scene *s) {
     isomt_context *context = NULL;
-    isomt_curve *curve = NULL;
+    isomt_curve *E = NULL;
     isomt_basis *basis = NULL;
     isomt_machine machine;
     isomt_status status = isomt_context_create(&context, s->params);
     if (status == ISOMT_OK)
         status = isomt_context_machine(context, &machine, NULL, 0);
     if (status == ISOMT_OK)
-        status = s->keyspace ? isomt_curve_create(&curve, s->params) : isomt_basis_create(&basis);
+        status = s->keyspace ? isomt_curve_create(&E, s->params) : isomt_basis_create(&basis);
     isomt_context_destroy(context);
-    isomt_curve_destroy(curve);
+    isomt_curve_destroy(E);
     isomt_basis_destroy(basis);
     return status;
 }
@@ -286,7 +286,7 @@ static const operation operations[] = {
 
     {"fit_threads", ON_BOTH, fit_threads, NULL},
     {"observed", ON_BOTH | USES_TEAM | HASHES, observed, NULL},
-    {"lane_use", ON_BOTH, lane_use, NULL},
+    {"lane_use", ON_BOTH, count_lanes, NULL},
     {"one_degree", ON_BOTH | USES_TEAM, one_degree, NULL},
     {"isogeny", ON_BOTH, isogeny, NULL},
     {"build", ON_BOTH, build, NULL},

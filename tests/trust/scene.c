@@ -84,13 +84,13 @@ void scene_complete_kem(scene *s) {
 }
 
 void scene_lengthen_peer(scene *s, isomt_key_kind kind) {
-    isomt_curve **curve = kind == ISOMT_KEY_PUBLIC_U ? &s->with_points : &s->with_root;
+    isomt_curve **E = kind == ISOMT_KEY_PUBLIC_U ? &s->with_points : &s->with_root;
     uint8_t key[MOST_BYTES];
-    if (*curve)
+    if (*E)
         return;
-    check(isomt_curve_create(curve, s->params));
+    check(isomt_curve_create(E, s->params));
     check(isomt_csidh_encode_as(s->context, kind, key, 2 * s->public_size, s->curve));
-    check(isomt_csidh_validate_as(s->context, *curve, kind, key, 2 * s->public_size));
+    check(isomt_csidh_validate_as(s->context, *E, kind, key, 2 * s->public_size));
 }
 
 void scene_encode_results(scene *s) {

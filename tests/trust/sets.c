@@ -63,7 +63,7 @@ isomt_status build_set(isomt_params **params, const char *name) {
     else if (strcmp(name, "toy-bsidh") == 0)
         describe_bsidh(builder, 0x8ee7151840f62bef, 4, 16UL * 5 * 7 * 1009, 9UL * 11 * 13 * 211);
     else if (strcmp(name, "wide-bsidh") == 0)
-        describe_bsidh(builder, WIDEF, 4070, 16UL * 5, 9UL * 7);
+        describe_bsidh(builder, 33764535, 4070, 16UL * 5, 9UL * 7);
     status = isomt_builder_finish(builder, params);
     isomt_builder_destroy(builder);
     return status;

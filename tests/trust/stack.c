@@ -1,11 +1,11 @@
-/* Every call and worker fits a 128 KiB stack at 4096 bits, and scrubbing reaches as deep as they do.
- *
- *     stack [planted]        the word adds a large frame, which must overflow */
+/* Every call and worker fits a 128 KiB stack at 4096 bits, and scrubbing reaches as deep as they do. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "operations.h"
-#include "sets.h"
 #include "small_stack.h"
 
 /* The API's own frames lie above what is scrubbed, and hold public values. */
@@ -50,13 +50,23 @@ static void try_everything(void) {
 
 static void overflow(void) {
     volatile uint8_t frame[48 * 1024] = {0};
-    scene_close(scene_open(&(setup){"toy", "oayt", .threads = 1 + frame[0]}, BACKEND_PORTABLE));
-    try_all(&(setup){"toy", "oayt", .threads = 1 + frame[1]}, BACKEND_PORTABLE, " derive ");
+    try_all(&(setup){"toy", "oayt", .threads = 1 + frame[0]}, BACKEND_PORTABLE, " derive ");
     frame[0] = 1;
 }
 
-int main(int argc, char **argv) {
-    (void)argv;
-    run_on_small_stack(argc > 1 ? overflow : try_everything);
+static void catch_planted_frame(void) {
+    int status;
+    const pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_DUMPABLE, 0);
+        run_on_small_stack(overflow);
+        _Exit(EXIT_SUCCESS);
+    }
+    require(waitpid(child, &status, 0) == child && WIFSIGNALED(status), "an overflow passes");
+}
+
+int main(void) {
+    catch_planted_frame();
+    run_on_small_stack(try_everything);
     return EXIT_SUCCESS;
 }

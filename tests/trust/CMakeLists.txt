@@ -1,0 +1,55 @@
+# These need only the library, so that other compilers, checkers and targets can build them alone.
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+add_compile_options(-O1)
+
+add_library(isomt_scenes STATIC checks.c operations.c scene.c sets.c small_stack.c)
+target_include_directories(isomt_scenes PUBLIC . ${PROJECT_SOURCE_DIR}/api)
+target_compile_definitions(isomt_scenes PUBLIC _GNU_SOURCE)
+target_link_libraries(isomt_scenes PUBLIC isomt isomt_parallel OpenMP::OpenMP_C Threads::Threads
+                      ${CMAKE_DL_LIBS})
+
+add_library(isomt_heap OBJECT heap.c)
+target_link_libraries(isomt_heap PUBLIC isomt_scenes OpenSSL::Crypto)
+target_link_options(isomt_heap INTERFACE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
+
+foreach(program faults hosts remains same_graph soak stack stress)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE isomt_scenes)
+endforeach()
+target_link_libraries(faults PRIVATE isomt_heap)
+target_link_libraries(remains PRIVATE isomt_heap)
+target_link_options(hosts PRIVATE LINKER:--wrap=fopen)
+# Binding a symbol late saves every register on the stack, which would be the test's own doing.
+target_link_options(remains PRIVATE LINKER:-z,now)
+
+# trust_test(NAME COMMAND ... [ENVIRONMENT ...] [EXPECT output of a planted fault])
+function(trust_test name)
+  cmake_parse_arguments(TRUST "" "EXPECT" "COMMAND;ENVIRONMENT" ${ARGN})
+  add_test(NAME trust.${name} COMMAND ${TRUST_COMMAND})
+  set_tests_properties(trust.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${TRUST_ENVIRONMENT}")
+  if(TRUST_EXPECT)
+    set_tests_properties(trust.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${TRUST_EXPECT}")
+  endif()
+endfunction()
+
+trust_test(stress COMMAND stress)
+if(ISOMT_SANITIZE STREQUAL "thread")
+  trust_test(stress_planted COMMAND stress race EXPECT "data race.*race")
+  return()
+endif()
+
+trust_test(faults COMMAND faults)
+trust_test(same_graph COMMAND same_graph)
+trust_test(soak COMMAND soak 12 1)
+trust_test(soak_planted COMMAND soak 2000 1 planted EXPECT "failed: exchange")
+trust_test(hosts COMMAND hosts)
+foreach(variable OMP_THREAD_LIMIT=1 OMP_THREAD_LIMIT=3 OMP_DYNAMIC=true OMP_PROC_BIND=true
+                 OMP_PROC_BIND=master)
+  trust_test(hosts.${variable} COMMAND hosts ENVIRONMENT ${variable})
+endforeach()
+if(NOT ISOMT_SANITIZE) # which lays out stacks in its own way
+  trust_test(remains COMMAND remains ENVIRONMENT OMP_STACKSIZE=128K)
+  trust_test(stack COMMAND stack ENVIRONMENT OMP_STACKSIZE=128K)
+endif()
