@@ -1,19 +1,16 @@
-/* Runs key generation, key text and an action, or B-SIDH and B-SIKE, with every secret marked as
- * uninitialised, so that Valgrind or MemorySanitizer reports any branch or address that depends on
- * one.
+/* Runs operations with every secret, and all randomness, marked as uninitialised, so that Valgrind
+ * or MemorySanitizer reports any branch or address that depends on one.
  *
- *     taint BACKEND KEYSPACE|BSIDH-SET FORMULA THREADS [branch | address | digits]
- *
- * The last word plants a leak, to show that it would be caught. */
+ *     taint BACKEND GROUP...      the cases of those groups
+ *     taint BACKEND LEAK          branch, address, worker, scalar or digits: plants that leak */
+#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <isomt/bsidh.h>
-
-#include "context.h"
+#include "csidh_curves.h"
 #include "curve.h"
-
-enum { SKIPPED = 77, SECRET_SIZE = 74, PUBLIC_SIZE = 64, MOST_BYTES = 256 };
+#include "operations.h"
 
 #ifdef CT_MEMORY_SANITIZER
 
@@ -21,7 +18,7 @@ static void mark_secret(void *data, size_t size) {
     __msan_poison(data, size);
 }
 
-static bool is_marked(const uint8_t *byte) {
+static bool is_marked(const void *byte) {
     return __msan_test_shadow(byte, 1) == 0;
 }
 
@@ -29,8 +26,9 @@ static bool can_run(backend which) {
     return backend_runs_here(which);
 }
 
-/* OpenSSL is not instrumented, so what hashes is left to Valgrind. */
-#define HASHES false
+/* OpenSSL and the OpenMP runtime are not instrumented. So what hashes is left to Valgrind, and a
+ * team's plans are rehearsed on one thread. */
+#define SEES_LIBRARIES false
 /* It tracks bits in place, so the high half of a product of small numbers looks clean. */
 #define FOLLOWS_CARRIES false
 
@@ -40,7 +38,7 @@ static void mark_secret(void *data, size_t size) {
     (void)VALGRIND_MAKE_MEM_UNDEFINED(data, size);
 }
 
-static bool is_marked(const uint8_t *byte) {
+static bool is_marked(const void *byte) {
     uint8_t undefined_bits = 0;
     return VALGRIND_GET_VBITS(byte, &undefined_bits, 1) == 1 && undefined_bits != 0;
 }
@@ -50,29 +48,129 @@ static bool can_run(backend which) {
     return backend_fits(which, builtin_params[0]->p, builtin_params[0]->limbs);
 }
 
-#define HASHES true
+#define SEES_LIBRARIES true
 #define FOLLOWS_CARRIES true
 
 #endif
 
-static void require(bool condition, const char *what) {
-    if (!condition) {
-        fprintf(stderr, "taint: failed: %s\n", what);
-        exit(EXIT_FAILURE);
-    }
-}
+#define PARALLEL .strategy = ISOMT_STRATEGY_PARALLEL
+#define TVELU .formula = ISOMT_FORMULA_TVELU
+#define SVELU .formula = ISOMT_FORMULA_SVELU
+#define SURFACE "csidh-510-surface", "few-oayt"
+#define CODING                                                                                     \
+    " generate from_seed write_line read_line read_wide_line read_label write_foreign "           \
+    "read_foreign twist "
 
-static void check(isomt_status status) {
-    require(status == ISOMT_OK, isomt_strerror(status));
-}
+static const struct taint_case {
+    const char *group;
+    setup how;
+    const char *operations; /* NULL for all that handle a secret */
+} cases[] = {
+    {"calls", {"mid", "few-oayt", .threads = 1}, NULL},
+    {"calls", {"mid", "few-ctidh", 2, PARALLEL}, " generate derive_u action many batch "},
+    {"calls", {"toy-bsidh", .threads = 1}, NULL},
+
+    {"coding", {"csidh-512", "uniform", .threads = 1}, CODING},
+    {"coding", {"csidh-512", "ctidh", .threads = 1}, CODING},
+    {"coding", {"csidh-512", "mcr", .threads = 1}, CODING},
+    {"coding", {"csidh-512", "dummy-free", .threads = 1}, CODING},
+    {"coding", {"bsidh-p253", .threads = 1}, CODING},
+
+    {"styles", {"csidh-512", "few-oayt", .threads = 1}, " action "},
+    {"styles", {"csidh-512", "few-mcr", 2, SVELU, PARALLEL}, " action "},
+    {"styles", {"csidh-512", "few-dummy-free", 8, TVELU, PARALLEL}, " action "},
+    {"styles", {"csidh-512", "few-ctidh", 2, PARALLEL}, " action "},
+    {"styles", {"mid", "few-mcr", 1, TVELU}, " action "},
+    {"styles", {"mid", "few-dummy-free", 1, SVELU}, " action "},
+    {"styles", {"mid", "few-ctidh", 1, SVELU}, " action "},
+    {"styles", {"mid", "few-ctidh", 3, TVELU, PARALLEL}, " action "},
+
+    {"variants", {SURFACE, 1, .codomain = ISOMT_CODOMAIN_TWO_TORSION}, " public_2t derive_2t "},
+    {"variants", {SURFACE, 2, PARALLEL, .codomain = ISOMT_CODOMAIN_TWO_TORSION}, " action "},
+    {"variants", {SURFACE, 1, .codomain = ISOMT_CODOMAIN_MONTGOMERY}, " public_2t "},
+    {"variants", {SURFACE, 1, .codomain = ISOMT_CODOMAIN_EDWARDS}, " action "},
+    {"variants", {"mid", "few-ctidh", 1, .codomain = ISOMT_CODOMAIN_MONTGOMERY}, " action "},
+    {"variants", {"mid", "few-mcr", 1, .strategy = ISOMT_STRATEGY_SIMBA}, " action "},
+    {"variants", {"mid", "few-oayt", 2, .strategy = ISOMT_STRATEGY_SIMBA_OPTIMAL}, " action "},
+    {"variants", {"mid", "few-oayt", 3, .strategy = ISOMT_STRATEGY_PER_CURVE}, " action "},
+    {"variants", {"mid", "few-ctidh", 1, .strategy = ISOMT_STRATEGY_MULTIPLICATIVE}, " action "},
+    {"variants", {"toy-bsidh", .threads = 6, SVELU, PARALLEL}, " public_key derive_raw "},
+    {"variants", {"toy-bsidh", .threads = 2, TVELU, PARALLEL}, " public_key_b decaps "},
+
+    /* Without lanes, so many workers multiply by secret products with ladders. */
+    {"ladders", {"csidh-512", "ctidh-once", 6, PARALLEL}, " action "},
+
+    /* Each has kernels of its own. */
+    {"widths", {"sidh-p434", .threads = 1}, " public_key "},
+    {"widths", {"sidh-p610", .threads = 1}, " public_key_b "},
+    {"widths", {"csidh-1024", "few-oayt", .threads = 1}, " action "},
+    {"widest", {"csidh-2048", "few-ctidh", 1, SVELU}, " action "},
+    {"widest", {"csidh-4096", "few-mcr", .threads = 1}, " action "},
+
+    {"real", {"csidh-512", "oayt", .threads = 1}, " derive_raw "},
+    {"real", {"csidh-512", "ctidh", 2, PARALLEL}, " derive_raw "},
+    {"real", {"bsidh-p253", .threads = 1}, " public_key derive_raw "},
+    {"real", {"bsidh-p257", .threads = 2, PARALLEL}, " public_key_b decaps "},
+};
 
 static int secret_entropy(void *state, uint8_t *buffer, size_t size) {
-    int result = entropy_from_system(state, buffer, size);
+    fill_from_state(state, buffer, size);
     mark_secret(buffer, size);
-    return result;
+    return 0;
 }
 
-/* The leaks look at a product, so the checker has to follow the secret through the kernels. */
+static scene *open_tainted(const setup *how, backend which) {
+    setup alone = *how;
+    alone.threads = 1;
+    scene *s = scene_open(&alone, which);
+    check(isomt_context_set_threads(s->context, how->threads));
+    check(isomt_context_set_rehearsal(s->context, !SEES_LIBRARIES));
+    check(isomt_context_set_random(s->context, secret_entropy, &s->random));
+    return s;
+}
+
+static void mark_scene(scene *s) {
+    mark_secret(&s->secret, sizeof s->secret);
+    for (size_t at = s->digits.from; at < s->digits.to; at += s->digits.step)
+        mark_secret(s->text + at, 1);
+}
+
+static void run_tainted(const operation *op, scene *s) {
+    operation_prepare(op, s, 1);
+    mark_scene(s);
+    require(is_marked(s->secret.key), "nothing is tainted; use a checker");
+    check(op->call(s));
+    require(is_marked(s->secret.key) && is_marked(s->secret.kem), "an input is declassified");
+    bool kept = s->result_count > 0 && is_marked(s->results[0]->A);
+    for (size_t i = 0; i < s->output_size; i++)
+        kept |= is_marked(s->output + i);
+    if (op->traits & KEEPS || s->result_count > 0)
+        require(kept || !FOLLOWS_CARRIES, "the checker lost the secret");
+    else
+        require(!kept, "an output is not declassified");
+}
+
+static void count_ladders(void *count, const isomt_graph *graph) {
+    for (size_t i = 0; i < graph->task_count; i++)
+        *(size_t *)count += strcmp(graph->tasks[i].detail, "doublings") == 0;
+}
+
+static void run_case(const struct taint_case *c, backend which) {
+    scene *s = open_tainted(&c->how, which);
+    const bool needs_ladders = strcmp(c->group, "ladders") == 0 && which <= BACKEND_ADX;
+    size_t ladders = 0;
+    check(isomt_context_set_observer(s->context, needs_ladders ? count_ladders : NULL, &ladders));
+    FOR_EACH_OPERATION(op, s, SECRET, c->operations) {
+        if (SEES_LIBRARIES || !(op->traits & HASHES))
+            run_tainted(op, s);
+    }
+    require(ladders > 0 || !needs_ladders, "the plans have no ladders");
+    scene_close(s);
+}
+
+/* ---- Planted leaks. They look at a product, so the checker has to follow the secret through the
+ * kernels. ---- */
+
 static field sound;
 static volatile uint8_t sink[256];
 
@@ -83,147 +181,71 @@ static void xmul_that_branches(const field *F, point *const *P, size_t count, co
         sink[0] = 0;
 }
 
+static void xmul_that_branches_on_workers(const field *F, point *const *P, size_t count,
+                                          const curve *E, const multiplier *const *primes, size_t n,
+                                          arena scratch) {
+    sound.xmul(F, P, count, E, primes, n, scratch);
+    if (omp_get_thread_num() == 0)
+        sched_yield();
+    else if (n > 0 && point_is_infinity(F, P[0]))
+        sink[0] = 0;
+}
+
 static void xmul_that_looks_up(const field *F, point *const *P, size_t count, const curve *E,
                                const multiplier *const *primes, size_t n, arena scratch) {
     sound.xmul(F, P, count, E, primes, n, scratch);
     sink[n > 0 ? P[0][0] & 255 : 0] = 0;
 }
 
-__attribute__((noinline)) static void find_line_end(const volatile char *text) {
-    while (*text++ != '\0')
+__attribute__((noinline)) static isomt_status find_line_end(scene *s) {
+    for (const volatile char *text = s->text; *text != '\n'; text++)
         sink[0] = 0;
+    return ISOMT_OK;
 }
 
-static void plant(engine *e, const char *leak) {
-    field *F = e->F->degree == 2    ? &e->quadratic.single.table
+static void run_planted(const char *leak, backend which) {
+    const bool scalar = strcmp(leak, "scalar") == 0, worker = strcmp(leak, "worker") == 0;
+    const setup how = {scalar ? "toy-bsidh" : "mid", scalar ? NULL : "oayt", 1U + worker, PARALLEL};
+    scene *s = open_tainted(&how, which);
+    operation op = *operation_named(s, "public_key");
+    check(context_prepare(s->context));
+    engine *e = s->context->e;
+    field *F = scalar               ? &e->quadratic.single.table
                : e->F == &e->scalar ? &e->scalar
                                     : &e->lanes.single;
     sound = *F;
-    if (strcmp(leak, "branch") == 0)
-        F->xmul = xmul_that_branches;
-    if (strcmp(leak, "address") == 0)
+    if (strcmp(leak, "digits") == 0) {
+        op = *operation_named(s, "read_line");
+        op.call = find_line_end;
+    } else if (strcmp(leak, "address") == 0) {
         F->xmul = xmul_that_looks_up;
-}
-
-static int position(const char *name, const char *const *names) {
-    int i = 0;
-    while (names[i] && strcmp(names[i], name) != 0)
-        i++;
-    require(names[i] != NULL, name);
-    return i;
-}
-
-/* "small" is two rounds of a few degrees, for lanes in plain C, which are slow. */
-static const isomt_keyspace *find_keyspace(const char *name) {
-    static const uint8_t bounds[SECRET_SIZE] = {2, 1, 0, 1, [10] = 1, [30] = 2, [60] = 1, [73] = 1};
-    static csidh_keyspace small = {"small", STYLE_OAYT, .bounds = bounds};
-    const isomt_keyspace *keyspace = &small;
-    small.params = builtin_params[0];
-    if (strcmp(name, small.name) != 0)
-        check(isomt_keyspace_find(&keyspace, small.params, name));
-    return keyspace;
-}
-
-/* Writes the key's line and reads it back, in UTF-8 and in UTF-16. */
-static void through_text(uint8_t *secret, size_t size, isomt_key_label label, bool leak) {
-    char line[2 * MOST_BYTES + 64], wide[2 * sizeof line] = {0};
-    const size_t length = isomt_key_line_size(&label, size);
-    require(is_marked(secret) || !FOLLOWS_CARRIES, "the key is not tainted; use a checker");
-    mark_secret(secret, size);
-    check(isomt_key_write(line, sizeof line, &label, secret, size));
-    mark_secret(line + length - 1 - 2 * size, 2 * size);
-    if (leak)
-        find_line_end(line);
-    line[length - 1] = '\n';
-    for (size_t i = 0; i < length; i++)
-        wide[2 * i] = line[i];
-    check(isomt_key_read_label(&label, line, length));
-    check(isomt_key_read(secret, size, line, length));
-    check(isomt_key_read(secret, size, wide, 2 * length));
-    require(is_marked(secret), "the key lost its taint as text");
-    mark_secret(secret, size);
-}
-
-static void run_csidh(isomt_context *context, const isomt_keyspace *keyspace, bool leak) {
-    uint8_t secret[SECRET_SIZE], public_key[PUBLIC_SIZE] = {6}, shared[PUBLIC_SIZE];
-    check(isomt_csidh_generate(context, secret, sizeof secret, keyspace));
-    through_text(secret, sizeof secret, (isomt_key_label){ISOMT_KEY_SECRET, "set", "keys"}, leak);
-    /* Both calls run the same action, so one key space tries both and the others save the time. */
-    if (keyspace == isomt_keyspace_at(keyspace->params, 0))
-        check(isomt_csidh_public_key(context, public_key, sizeof public_key, keyspace, secret,
-                                     sizeof secret));
-    check((HASHES ? isomt_csidh_derive : isomt_csidh_derive_raw)(
-        context, shared, shared_size_for(keyspace->params, HASHES), keyspace, secret, sizeof secret,
-        public_key, sizeof public_key));
-    require(!is_marked(shared) && is_marked(secret), "only outputs are declassified");
-}
-
-static void run_bsidh(isomt_context *context) {
-    const size_t size = isomt_key_size(context->params, ISOMT_KEY_SECRET);
-    uint8_t secret[2][MOST_BYTES], public_key[2][MOST_BYTES], shared[MOST_BYTES];
-    const isomt_side sides[] = {ISOMT_SIDE_A, ISOMT_SIDE_B};
-    for (int i = 0; i < 2; i++) {
-        check(isomt_bsidh_generate(context, secret[i], size, sides[i]));
-        through_text(secret[i], size, (isomt_key_label){ISOMT_KEY_SECRET, "set", "a"}, false);
-        check(isomt_bsidh_public_key(context, public_key[i], 6 * size, sides[i], secret[i], size));
+    } else {
+        require(scalar || worker || strcmp(leak, "branch") == 0, "no such group or leak");
+        F->xmul = worker ? xmul_that_branches_on_workers : xmul_that_branches;
     }
-    for (int i = 0; i < 2; i++)
-        check((HASHES ? isomt_bsidh_derive : isomt_bsidh_derive_raw)(
-            context, shared, shared_size_for(context->params, HASHES), sides[i], secret[i], size,
-            public_key[1 - i], 6 * size));
-    require(!is_marked(shared) && is_marked(secret[1]), "only outputs are declassified");
-}
-
-/* A genuine ciphertext, a forged one, and one that fails validation. */
-static void run_bsike(isomt_context *context) {
-    const size_t secret_size = isomt_key_size(context->params, ISOMT_KEY_KEM_SECRET);
-    const size_t public_size = isomt_key_size(context->params, ISOMT_KEY_KEM_PUBLIC);
-    const size_t size = isomt_key_size(context->params, ISOMT_KEY_KEM_CIPHERTEXT);
-    uint8_t secret[MOST_BYTES], public_key[MOST_BYTES], ciphertext[MOST_BYTES];
-    uint8_t sent[ISOMT_BSIKE_KEY_SIZE], received[ISOMT_BSIKE_KEY_SIZE];
-    check(isomt_bsike_generate(context, secret, secret_size, public_key, public_size));
-    through_text(secret, secret_size, (isomt_key_label){ISOMT_KEY_KEM_SECRET, "set", ""}, false);
-    check(isomt_bsike_public_key(context, public_key, public_size, secret, secret_size));
-    check(isomt_bsike_encapsulate(context, sent, sizeof sent, ciphertext, size, public_key,
-                                  public_size));
-    for (int forged = 0; forged < 3; forged++) {
-        check(isomt_bsike_decapsulate(context, received, sizeof received, secret, secret_size,
-                                      ciphertext, size));
-        require((memcmp(sent, received, sizeof sent) != 0) == (forged > 0),
-                "only forgeries are rejected");
-        ciphertext[forged == 0 ? size - 1 : 0] ^= 1;
-    }
+    run_tainted(&op, s);
+    failed("the planted leak was missed");
 }
 
 int main(int argc, char **argv) {
-    static const char *const backends[] = {"portable", "adx", "ifma", "plain-lanes", NULL};
-    static const char *const formulas[] = {"hvelu", "tvelu", "svelu", NULL};
-    require(argc >= 5, "usage: taint BACKEND KEYSPACE FORMULA THREADS [LEAK]");
-    const char *leak = argc > 5 ? argv[5] : "";
-    const backend which = (backend)position(argv[1], backends);
+    require(argc >= 3, "usage: taint BACKEND GROUP... | LEAK");
+    backend which = BACKEND_PORTABLE;
+    while (strcmp(backend_names[which], argv[1]) != 0)
+        require(++which < COUNT_OF(backend_names), "no such back end");
     if (!can_run(which)) {
         printf("skipped: this CPU cannot run the %s back end\n", argv[1]);
         return SKIPPED;
     }
-
-    const isomt_params *params;
-    const isomt_keyspace *keyspace =
-        isomt_params_find(&params, argv[2]) == ISOMT_OK ? NULL : find_keyspace(argv[2]);
-    isomt_context *context;
-    check(isomt_context_create(&context, keyspace ? keyspace->params : params));
-    check(isomt_context_set_formula(context, (isomt_formula)position(argv[3], formulas)));
-    check(isomt_context_set_threads(context, (unsigned)strtoul(argv[4], NULL, 10)));
-    check(isomt_context_set_random(context, secret_entropy, NULL));
-    context->backend = (isomt_backend)(ISOMT_BACKEND_PORTABLE + which); /* past the CPU check */
-    check(context_prepare(context));
-    plant(context->e, leak);
-
-    if (keyspace)
-        run_csidh(context, keyspace, strcmp(leak, "digits") == 0);
-    else
-        run_bsidh(context);
-    if (!keyspace && HASHES)
-        run_bsike(context);
-    isomt_context_destroy(context);
+    for (int word = 2; word < argc; word++) {
+        bool is_group = false;
+        for (const struct taint_case *c = cases; c < cases + COUNT_OF(cases); c++) {
+            if (strcmp(c->group, argv[word]) == 0) {
+                run_case(c, which);
+                is_group = true;
+            }
+        }
+        if (!is_group)
+            run_planted(argv[word], which);
+    }
     return EXIT_SUCCESS;
 }

@@ -39,7 +39,10 @@ static bool is_zero(const uint8_t *bytes, size_t size) {
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-static bool tells(isomt_status status, fault kind) {
+/* Each of many actions draws from a hash, whose failure is its source's. */
+static bool tells(const operation *op, isomt_status status, fault kind) {
+    if (op->traits & HASHES && kind != STUCK_DRAW && status == ISOMT_ERROR_RANDOM_FAILED)
+        return true;
     return kind == ONE_DRAW     ? status == ISOMT_ERROR_RANDOM_FAILED
            : kind == STUCK_DRAW ? status == ISOMT_ERROR_RANDOM_STUCK
                                 : status == ISOMT_ERROR_MEMORY || status == ISOMT_ERROR_HASH ||
@@ -65,7 +68,7 @@ static const char *try_faults(const operation *op, scene *s, fault kind) {
         source.good_left = -1;
         if (!happened)
             return status == ISOMT_OK ? NULL : "it fails by itself";
-        if (status == ISOMT_OK ? !of_memory : !tells(status, kind))
+        if (status == ISOMT_OK ? !of_memory : !tells(op, status, kind))
             return status == ISOMT_OK ? "the failure is ignored" : isomt_strerror(status);
         if (status != ISOMT_OK && !is_zero(s->output, s->output_size))
             return "an output is not zero";
@@ -104,12 +107,13 @@ static void *volatile lost;
 
 static isomt_status leaks_on_failure(scene *s) {
     (void)s;
-    lost = malloc(1);
-    void *volatile second = malloc(1);
-    if (!second)
+    void *volatile first = malloc(1), *volatile second = first ? malloc(1) : NULL;
+    if (!second) {
+        lost = first;
         return ISOMT_ERROR_MEMORY;
+    }
     free(second);
-    free(lost);
+    free(first);
     return ISOMT_OK;
 }
 

@@ -166,6 +166,9 @@ static void make_line(scene *s) {
     s->text_size = isomt_key_line_size(&label, s->secret_size);
     check(isomt_key_write(s->text, s->text_size, &label, KEY));
     s->text[s->text_size - 1] = '\n';
+    s->digits.to = s->text_size - 1;
+    s->digits.from = s->digits.to - 2 * s->secret_size;
+    s->digits.step = 1;
 }
 
 static void make_wide_line(scene *s) {
@@ -174,7 +177,7 @@ static void make_wide_line(scene *s) {
         s->text[2 * i] = s->text[i];
         s->text[2 * i + 1] = '\0';
     }
-    s->text_size *= 2;
+    s->text_size *= 2, s->digits.from *= 2, s->digits.to *= 2, s->digits.step = 2;
 }
 
 static isomt_status read_line(scene *s) {
@@ -254,8 +257,8 @@ enum { ON_BOTH = ON_CSIDH | ON_BSIDH, WALKS = SECRET | USES_TEAM, CODES = SECRET
 static const operation operations[] = {
     {"generate", ON_CSIDH | CODES, generate, NULL},
     {"public_key", ON_CSIDH | WALKS, public_key, NULL},
-    {"public_u", ON_CSIDH | WALKS, public_u, NULL},
-    {"public_2t", ON_CSIDH | ON_SURFACE | WALKS, public_2t, NULL},
+    {"public_u", ON_CSIDH | WALKS | GOES_ON, public_u, NULL},
+    {"public_2t", ON_CSIDH | ON_SURFACE | WALKS | GOES_ON, public_2t, NULL},
     {"derive", ON_CSIDH | WALKS | HASHES, derive, NULL},
     {"derive_raw", ON_CSIDH | WALKS, derive_raw, NULL},
     {"derive_u", ON_CSIDH | WALKS, derive_u, find_points},
@@ -319,6 +322,7 @@ void operation_prepare(const operation *op, scene *s, uint64_t seed) {
            s->keyspace ? s->keyspace->name : "scalars",
            backend_names[s->context->backend - ISOMT_BACKEND_PORTABLE], s->context->threads);
     scene_draw(s, seed);
+    s->digits.to = 0;
     if (op->prepare)
         op->prepare(s);
     s->output_size = s->result_count = 0;

@@ -13,6 +13,7 @@ typedef enum trait {
     KEEPS = 16,      /* its output is as secret as its input */
     HASHES = 32,     /* through OpenSSL */
     USES_TEAM = 64,
+    GOES_ON = 128, /* with its output, once that is public */
 } trait;
 
 typedef struct operation {

@@ -32,6 +32,11 @@ static uint64_t *slot_for(snapshot *in, uint64_t word) {
     return &in->heap[slot];
 }
 
+/* A double of everyday size. Two runs may take the very same time. */
+static bool is_time(uint64_t word) {
+    return word >> 52 >= 0x3e0 && word >> 52 < 0x420;
+}
+
 /* Exponents are small, so they are looked for as they are. */
 static void note_block(const void *block, size_t size) {
     const scene *s = watched;
@@ -39,7 +44,7 @@ static void note_block(const void *block, size_t size) {
         if (block == s || block == s->results[i])
             return;
     for (const uint64_t *word = block; word < (const uint64_t *)block + size / 8; word++) {
-        uint64_t *slot = is_wide(*word) ? slot_for(taking, *word) : NULL;
+        uint64_t *slot = is_wide(*word) && !is_time(*word) ? slot_for(taking, *word) : NULL;
         if (slot && *slot == 0) {
             *slot = *word;
             require(++taking->heap_words < HEAP_SLOTS / 2, "the heap is full of wide words");
@@ -143,7 +148,7 @@ static void search_all(const setup *how, backend which, const char *names) {
         require(!(found & IN_FRAMES), "a secret remains on the caller's stack");
         require(!(found & IN_REGISTERS), "a secret remains in a register");
         require(!(found & ON_WORKERS), "a secret remains on a worker's stack");
-        require(!(found & ON_HEAP), "a secret remains on the heap");
+        require(!(found & ON_HEAP) || op->traits & GOES_ON, "a secret remains on the heap");
     }
     scene_close(s);
 }

@@ -29,6 +29,9 @@ typedef struct scene {
     } secret;
     char text[4 * MOST_BYTES]; /* the key, as some operation is to read it */
     size_t text_size;
+    struct {
+        size_t from, to, step;
+    } digits; /* where the text is secret */
 
     uint8_t peer[MOST_BYTES], peer_a[MOST_BYTES]; /* in B-SIDH, of sides b and a */
     isomt_curve *curve, *with_points, *with_root; /* the peer's; the last two if asked for */
