@@ -79,7 +79,7 @@ struct field {
      * the product of n odd primes or fours; a four must not meet (0, 0). */
     void (*xmul)(const field *F, point *const *P, size_t count, const curve *E,
                  const multiplier *const *primes, size_t n, arena scratch);
-    /* The same for any odd k of at most that many bits, in constant time in k. Fp only. */
+    /* The same for any odd k of at most that many bits, in constant time in k. */
     void (*ladder)(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
                    size_t bits, arena scratch);
     /* Runs a program on the point in slot 0. A slot is SLOT_ELEMENTS elements and begins with its
@@ -101,6 +101,8 @@ struct field {
     void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
     /* In place, and only if the secret mask is set. */
     void (*shuffle_if)(const field *W, fe *r, ct_mask mask, lane_map from);
+    void (*select)(const field *W, fe *r, ct_mask mask, const fe *if_true,
+                   const fe *if_false); /* narrow only */
     /* A product that has not carried, which only `mix` and the shuffles can read. */
     field_binary *mul_raw;
     /* Sums and differences of lanes, from tight or raw elements. A lane that is taken alone is

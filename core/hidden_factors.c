@@ -1,6 +1,7 @@
 #include "hidden_factors.h"
 
 #include "curve.h"
+#include "lane_curve.h"
 
 size_t multiply_out_hidden(limb *product, const multiplier *const *factors, size_t n,
                            const uniform_chain *secrets) {
@@ -23,15 +24,18 @@ void xmul_hidden(const field *F, point *const *P, size_t count, const curve *E,
         known++;
     if (known == n) {
         F->xmul(F, P, count, E, factors, n, scratch);
-    } else if (F->wide != F) { /* lanes take a ladder anyway */
+    } else if (F->wide != F && !lanes_take_chains(F, count)) { /* they take a ladder anyway */
         limb *k = arena_take(&scratch, MAX_LIMBS);
         F->ladder(F, P, count, E, k, multiply_out_hidden(k, factors, n, secrets), scratch);
     } else {
         for (const multiplier *const *m = factors; m < factors + n; m++) {
             if (!multiplier_is_hidden(*m))
                 F->xmul(F, P, count, E, m, 1, scratch);
-            for (size_t i = 0; i < count && multiplier_is_hidden(*m); i++)
-                xmul_by_uniform_chain(F, P[i], E, &secrets[(*m)->place], (*m)->length, scratch);
+            else if (F->wide != F)
+                chain_in_lanes(F, P, E, &secrets[(*m)->place], (*m)->length, scratch);
+            else
+                for (size_t i = 0; i < count; i++)
+                    xmul_by_uniform_chain(F, P[i], E, &secrets[(*m)->place], (*m)->length, scratch);
         }
     }
 }

@@ -17,16 +17,21 @@ typedef struct probe {
     bool done;
 } probe;
 
-static single_step *plan_whole(const engine *e, walk_phase phase, uint32_t degree) {
+/* A phase has the same shape on any team, or its speed-up would be that of moving work to another
+ * phase. Lanes must suit the points that are really pushed. */
+static single_step *plan_whole(const engine *e, walk_phase phase, uint32_t degree,
+                               bool one_worker) {
     const bool codomain = phase == PHASES || phase == PHASE_XISOG;
-    return single_step_create(e,
-                              (step_wishes){
-                                  .degree = degree,
-                                  .codomain = codomain ? e->options.codomain : CODOMAIN_EDWARDS,
-                                  .points = phase == PHASES ? POINTS_PUSHED : phase == PHASE_XEVAL,
-                                  .shape_for = POINTS_PUSHED,
-                                  .multiply = phase == PHASE_XMUL,
-                              });
+    return single_step_create(
+        e, (step_wishes){
+               .degree = degree,
+               .codomain = codomain ? e->options.codomain : CODOMAIN_EDWARDS,
+               .points = phase == PHASES ? POINTS_PUSHED : phase == PHASE_XEVAL,
+               .shape_for = phase == PHASE_XEVAL && e->costs.lanes > 1 ? 1 : POINTS_PUSHED,
+               .one_worker = one_worker,
+               .same_shape = phase != PHASES,
+               .multiply = phase == PHASE_XMUL,
+           });
 }
 
 /* Pushing the point of order 2 is part of finding the codomain. */
@@ -35,8 +40,8 @@ static bool belongs(walk_phase phase, walk_phase of_task) {
            (phase == PHASE_XISOG && of_task == PHASE_XEVAL);
 }
 
-single_step *degree_probe_plan(const engine *e, walk_phase phase, uint32_t degree) {
-    single_step *step = plan_whole(e, phase, degree);
+static single_step *plan_part(const engine *e, walk_phase phase, uint32_t degree, bool one_worker) {
+    single_step *step = plan_whole(e, phase, degree, one_worker);
     bool *kept = step ? calloc(step->plan->order.count, sizeof *kept) : NULL;
     for (uint32_t i = 0; kept && i < step->plan->order.count; i++)
         kept[i] = belongs(phase, phase_of(step->plan->tasks[i].kind));
@@ -73,13 +78,21 @@ static void direct(void *operation) {
 
 engine_status degree_probe_run(engine *e, double *ms, walk_phase phase, uint32_t degree,
                                size_t repeats) {
-    single_step *whole = plan_whole(e, phase, degree), *part = degree_probe_plan(e, phase, degree);
+    single_step *part = plan_part(e, phase, degree, false),
+                *alone = plan_part(e, phase, degree, true);
+    const bool judged = part && alone &&
+                        schedule_judge(&part->plan->order, e->options.workers, e->costs.handover,
+                                       alone->plan->order.work);
+    const bool one_worker = judged && part->plan->order.alone;
+    single_step *whole = judged ? plan_whole(e, phase, degree, one_worker) : NULL;
     probe p = {e, .repeats = repeats, .ms = ms};
-    if (whole && part && walk_prepare(&p.w, e, whole->plan)) {
-        p.whole = whole->plan, p.part = part->plan;
+    if (whole && walk_prepare(&p.w, e, whole->plan)) {
+        p.whole = whole->plan, p.part = (one_worker ? alone : part)->plan;
+        alone->plan->order.alone = true;
         engine_run(e, direct, &p);
     }
     single_step_destroy(whole);
     single_step_destroy(part);
+    single_step_destroy(alone);
     return p.done ? ENGINE_OK : ENGINE_NO_MEMORY;
 }

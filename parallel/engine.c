@@ -5,6 +5,7 @@
 #include "cpu.h"
 #include "field_scalar.h"
 #include "graph_run.h"
+#include "lane_curve.h"
 
 bool backend_runs_here(backend which) {
     return which == BACKEND_ADX ? cpu_has_adx() : which != BACKEND_IFMA || cpu_has_ifma();
@@ -47,6 +48,7 @@ static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degr
     if (degree == 2)
         e->F = field_init_quadratic(&e->quadratic, e->F);
     e->costs = e->options.tuned ? *e->options.tuned : engine_usual_costs(which, p, p_limbs, degree);
+    e->costs.pairs_by_chains = lanes_take_chains(e->F, 2);
     if (e->options.tally) {
         field_init_counting(&e->counting, e->F, e->options.tally);
         e->F = &e->counting.table;

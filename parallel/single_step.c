@@ -7,6 +7,8 @@ single_step *single_step_create(const engine *e, step_wishes wishes) {
     if (!step)
         return NULL;
     engine_walk_setting(e, &step->setting);
+    step->setting.workers = wishes.one_worker ? 1 : step->setting.workers;
+    step->setting.shape_as_for_one = wishes.same_shape;
     step->setting.codomain = wishes.codomain;
     step->setting.points = step->setting.last_from = 1;
     step->setting.passengers = wishes.points + (wishes.codomain == CODOMAIN_TWO_TORSION);

@@ -5,12 +5,13 @@
 
 #include "clock.h"
 #include "curve.h"
-#include "degree_probe.h"
 #include "graph_run.h"
 #include "lanes.h"
+#include "probes.h"
+#include "single_step.h"
 
 /* Kernels are timed in turn, so that a slow spell of the machine leaves their ratios alone. */
-enum { PASSES = 9, SAMPLE_NS = 150 * 1000, WAVE_DEGREE = 101 };
+enum { PASSES = 9, SAMPLE_NS = 150 * 1000, WAVE_DEGREE = 101, LADDER_BITS = 32 };
 enum { STAGES = 400, TABLE_LINES = 48, RESULT_LINES = 3 };
 
 typedef enum sample_kind {
@@ -41,7 +42,7 @@ static double median(double samples[PASSES]) {
 static void run_on_points(bench *b, int kind, size_t repeats) {
     const field *F = b->e->F, *W = F->wide;
     const program *steps = &b->step->degree.pieces[0].multiples;
-    const multiplier *chain = &b->step->chain, *const chains[] = {chain, chain, chain, chain};
+    const limb k = 1;
     const size_t slot_words = ((size_t)steps->length + 1) * SLOT_ELEMENTS * F->words;
     arena scratch;
     b->failed |=
@@ -65,7 +66,7 @@ static void run_on_points(bench *b, int kind, size_t repeats) {
         else if (kind == PROGRAM)
             F->multiples(F, slots, values[1], steps, scratch);
         else
-            F->xmul(F, values, kind == NARROW_WAVES ? 1 : 2, values[2], chains, 4, scratch);
+            F->ladder(F, values, kind == NARROW_WAVES ? 1 : 2, values[2], &k, LADDER_BITS, scratch);
     }
 }
 
@@ -114,8 +115,8 @@ bool measure_kernels(engine *e, kernel_costs *costs) {
     costs->reduce = fmax(costs->mul / 8, ns[SHORT_DOT] - 2 * costs->term);
     if (costs->lanes > 1) {
         costs->move = ns[MOVES];
-        costs->wave[0] = ns[NARROW_WAVES] / (4 * b.step->chain.bits);
-        costs->wave[1] = ns[WIDE_WAVES] / (4 * b.step->chain.bits);
+        costs->wave[0] = ns[NARROW_WAVES] / LADDER_BITS;
+        costs->wave[1] = ns[WIDE_WAVES] / LADDER_BITS;
         costs->wave_moves = moves_of_waves(&b, *costs, ns[PROGRAM]);
     }
     single_step_destroy(b.step);

@@ -15,6 +15,7 @@ enum {
      * 1/l, so with this many bits in them that is far too rare to matter. */
     LEAST_LADDER_ORDER = 160,
     SHORTEST_LADDER = 64,
+    SHORT_WALK = 100,  /* hand-overs' worth of work, under which sharing it out may not pay */
     LADDER_GRAIN = 16, /* bits */
 };
 
@@ -372,6 +373,9 @@ bool walk_graph_build(walk_plan *plan, const walk_spec *spec) {
     if (built) {
         add_walk(&b, plan->middles);
         built = schedule_init(&plan->order, &b.graph);
+        const double handover = spec->setting->model.kernels.handover, work = plan->order.work;
+        if (built && spec->setting->workers > 1 && work < SHORT_WALK * handover)
+            built = schedule_judge(&plan->order, spec->setting->workers, handover, work);
         plan->memory_size += plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
                              b.listed * sizeof(uint32_t);
     }

@@ -32,8 +32,9 @@ void schedule_free(schedule *plan);
  * false, having changed nothing, if memory runs out. */
 bool schedule_keep(schedule *plan, const bool *kept);
 
-/* Sets `alone` unless the workers clearly gain, in the model. Returns false if memory runs out. */
-bool schedule_judge(schedule *plan, unsigned workers, double handover);
+/* Sets `alone` unless the workers clearly beat the given time, in the model. Returns false if
+ * memory runs out. */
+bool schedule_judge(schedule *plan, unsigned workers, double handover, double time_alone);
 
 /* When and where a task runs. */
 typedef struct task_slot {

@@ -101,13 +101,12 @@ double simulate(const schedule *plan, unsigned workers, double handover, task_sl
     return s.now;
 }
 
-/* Hand-overs vary severalfold with the cores' distance, so a gain must survive the dearest. */
-bool schedule_judge(schedule *plan, unsigned workers, double handover) {
-    const double dearest = 4 * handover;
+/* Hand-overs vary severalfold with the cores' distance and with what they carry, so a gain must
+ * survive the dearest. */
+bool schedule_judge(schedule *plan, unsigned workers, double handover, double time_alone) {
+    enum { DEAREST = 12 };
     plan->alone = false;
-    if (workers == 1 || plan->span + plan->count * dearest / workers < plan->work / 2)
-        return true;
-    const double time = simulate(plan, workers, dearest, NULL);
-    plan->alone = time > 0.9 * plan->work;
+    const double time = simulate(plan, workers, DEAREST * handover, NULL);
+    plan->alone = time > 0.95 * time_alone;
     return time >= 0;
 }

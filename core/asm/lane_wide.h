@@ -253,6 +253,15 @@ INLINE void permute_vectors_if(fe *r, ct_mask mask, vec from, size_t count) {
     }
 }
 
+INLINE void select_vectors(fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
+                           size_t count) {
+    UNROLL
+    for (size_t j = 0; j < count; j++) {
+        const vec a = ((const vec *)if_true)[j], b = ((const vec *)if_false)[j];
+        ((vec *)r)[j] = b ^ (v_all(mask) & (a ^ b));
+    }
+}
+
 /* A value that repeats the one before it is there already. */
 INLINE void wide_gather(fe *r, const fe *const *values, size_t count, size_t n) {
     vec t[MAX_ELEMENT_WORDS];

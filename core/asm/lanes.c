@@ -68,6 +68,10 @@
     static void split_shuffle_if_##name(const field *S, fe *r, ct_mask mask, lane_map from) {      \
         (void)S, permute_vectors_if(r, mask, split_sources(v_from_map(from)), h);                  \
     }                                                                                              \
+    static void split_select_##name(const field *S, fe *r, ct_mask mask, const fe *a,              \
+                                    const fe *b) {                                                 \
+        (void)S, select_vectors(r, mask, a, b, h);                                                 \
+    }                                                                                              \
     static void split_gather_##name(const field *S, fe *r, const fe *const *values,                \
                                     size_t count) {                                                \
         (void)S, split_gather(r, values, count, h);                                                \
@@ -77,7 +81,7 @@
         (void)S, split_scatter(values, a, count, h);                                               \
     }                                                                                              \
     static void use_split_##name(field *S) {                                                       \
-        S->mul_raw = split_mul_##name, S->mix = split_mix_##name;                                  \
+        S->mul_raw = split_mul_##name, S->mix = split_mix_##name, S->select = split_select_##name; \
         S->shuffle = split_shuffle_##name, S->shuffle_if = split_shuffle_if_##name;                \
         S->gather = split_gather_##name, S->scatter = split_scatter_##name;                        \
     }

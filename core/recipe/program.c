@@ -65,6 +65,8 @@ void multiplier_init(multiplier *m, uint32_t prime) {
     chain_search s = {0};
     *m = (multiplier){
         .value = prime, .length = search_chain(&s, prime), .bits = log2f((float)prime)};
+    if (prime % 2 == 1)
+        m->uniform = uniform_chain_for(prime);
     for (uint32_t i = 0; i < m->length; i++)
         m->steps[i] = step_for(s.values, i + 1);
 }

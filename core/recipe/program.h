@@ -19,6 +19,13 @@ typedef struct program {
 
 enum { MAX_DEGREE = 1 << 20, MAX_CHAIN_STEPS = 40 };
 
+/* A chain whose steps are all alike, so that it can be secret. One doubling gives the pair (1, 2).
+ * Addition i then replaces the pair's larger member by their sum, or its smaller one if bit i of
+ * `turns` is set. `length` counts the doubling too. */
+typedef struct uniform_chain {
+    uint64_t value, length, turns;
+} uniform_chain;
+
 /* A factor, with the differential addition chain that multiplies by it.
  *
  * Or, if `least` is not 0, all that is public about a secret prime: it lies from `least` to
@@ -29,6 +36,7 @@ typedef struct multiplier {
     float bits; /* log2(value) */
     program_step steps[MAX_CHAIN_STEPS];
     uint32_t least, place;
+    uniform_chain uniform; /* of a public odd prime */
 } multiplier;
 
 static inline bool multiplier_is_hidden(const multiplier *m) {
@@ -39,14 +47,7 @@ static inline uint32_t multiplier_least(const multiplier *m) {
     return multiplier_is_hidden(m) ? m->least : m->value;
 }
 
-/* A chain whose steps are all alike, so that it can be secret. One doubling gives the pair (1, 2).
- * Addition i then replaces the pair's larger member by their sum, or its smaller one if bit i of
- * `turns` is set. `length` counts the doubling too. */
-typedef struct uniform_chain {
-    uint64_t value, length, turns;
-} uniform_chain;
-
-/* The shortest one for an odd prime below MAX_DEGREE. */
+/* The shortest uniform chain for an odd prime below MAX_DEGREE. */
 uniform_chain uniform_chain_for(uint32_t prime);
 
 /* Finds a short chain for 4, or a prime below MAX_DEGREE. For every degree of CSIDH-512 no

@@ -282,9 +282,9 @@ static uint32_t points_pushed(const walk_setting *setting, uint32_t degree) {
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
     *plan = (degree_plan){
         .chain = chain,
-        .shape =
-            choose_shape(&setting->model, methods_of(setting->formula), chain,
-                         points_pushed(setting, chain->value), easy_slices(setting, chain->value)),
+        .shape = choose_shape(&setting->model, methods_of(setting->formula), chain,
+                              points_pushed(setting, chain->value),
+                              setting->shape_as_for_one ? 1 : easy_slices(setting, chain->value)),
         .method = setting->codomain == CODOMAIN_AUTO ? CODOMAIN_EDWARDS : setting->codomain,
     };
     effort kps;

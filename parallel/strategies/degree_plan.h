@@ -36,8 +36,9 @@ typedef struct walk_setting {
     clearing clear;
     unsigned passengers;       /* points that are pushed through every step */
     bool passengers_fix_curve; /* they are three: P, Q and P - Q */
-    uint32_t last_from; /* if not 0, the degrees from here on come when no node is left stored */
-    unsigned pushed;    /* if not 0, shapes are chosen for so many points, and not for a guess */
+    uint32_t last_from;    /* if not 0, the degrees from here on come when no node is left stored */
+    unsigned pushed;       /* if not 0, shapes are chosen for so many points, and not for a guess */
+    bool shape_as_for_one; /* worker, and not easy to cut */
 } walk_setting;
 
 /* A pair of resultants as one task, or as `slices` tasks and one that joins them. */

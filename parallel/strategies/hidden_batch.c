@@ -24,7 +24,7 @@ void hide_batch(multiplier *places, batch_member *members, const multiplier *deg
                 uint32_t first, uint32_t size, const cost_model *model) {
     places += first, members += first;
     for (uint32_t i = 0; i < size; i++) {
-        const batch_member next = {uniform_chain_for(degrees[first + i].value), first + i};
+        const batch_member next = {degrees[first + i].uniform, first + i};
         uint32_t at = i;
         for (; at > 0 && is_dearer(&members[at - 1], &next, model); at--)
             members[at] = members[at - 1];

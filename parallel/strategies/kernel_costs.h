@@ -15,7 +15,9 @@ typedef struct kernel_costs {
     unsigned lanes;
     /* With lanes, a wave of doublings and additions: for up to lanes / 4 points, then for more. */
     double wave[2];
-    double wave_moves; /* what KPS adds to each, to gather its points */
+    bool
+        pairs_by_chains; /* two points are multiplied by chains of narrow waves, and not a ladder */
+    double wave_moves;   /* what KPS adds to each, to gather its points */
     /* The calling thread's own work: an inversion or a Legendre symbol; planning, for each task of
      * a new graph; and starting and ending a team of several. */
     double gcd, planning, region;

@@ -1,5 +1,6 @@
 // The wide and split kernels on raw limbs, at the ends of their stated bounds.
 #include "fixtures.h"
+#include "vectors.h"
 
 namespace {
 
@@ -183,6 +184,28 @@ TEST_P(Lanes, CurveEntriesAgreeWithTheOracleInEveryKindOfWidth) {
             EXPECT_EQ(K.affineX(P[count - 1]), E.multiply(x, 587)) << bits;
         }
     }
+}
+
+// The rule of point_take_product, where two points take chains in lanes.
+TEST_P(Lanes, ABrokenChainLeavesItsPointAndNotTheOther) {
+    const parameter_set &params = *setNamed("csidh-1024");
+    TestField K(fromLimbs(params.p, params.limbs), GetParam());
+    ASSERT_TRUE(lanes_take_chains(K.F, 2));
+    const OracleCurve E{K.p, 0};
+    const Int third = E.kernelOf(3, false), x = K.random();
+    size_t broken = 0;
+    for (uint32_t prime : {5, 7, 11, 13, 17, 101, 983}) {
+        multiplier chain;
+        multiplier_init(&chain, prime);
+        point *P[] = {K.pointAt(third), K.pointAt(x)};
+        const std::vector<limb> before(P[0], P[0] + 2 * K.F->words);
+        chain_in_lanes(K.F, P, K.curveAt(0), &chain.uniform, chain.length + prime % 3 + 1,
+                       K.scratch());
+        EXPECT_EQ(K.affineX(P[0]), third) << prime;
+        EXPECT_EQ(K.affineX(P[1]), E.multiply(x, prime)) << prime;
+        broken += std::equal(before.begin(), before.end(), P[0]) ? 1 : 0;
+    }
+    EXPECT_GT(broken, 0U);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 namespace {
 
 // Weights far apart, so that a wrong count of one operation cannot hide behind another.
-const kernel_costs weights = {1e6, 1e3, 1, 1e9, 1e12, 0, 0, 0, 1, {0, 0}, 0};
+const kernel_costs weights = {1e6, 1e3, 1, 1e9, 1e12, 0, 0, 0, 1, {0, 0}};
 
 double takeCost(field_tally &t) {
     const auto real = [](uint64_t count) { return static_cast<double>(count); };
@@ -79,7 +79,7 @@ TEST(CostModel, CountsTheProductsOfLanesExactly) {
         shortDot(F, r, a, aStep, b, bStep, terms, oneLane);
     };
     cost_model model{};
-    model.kernels = {1, 1, 0, 1, 0, 0, 0, 0, MAX_LANES, {3, 3}, 0};
+    model.kernels = {1, 1, 0, 1, 0, 0, 0, 0, MAX_LANES, {3, 3}};
     model.karatsuba_from = 3;
     for (const isogeny_shape &shape : everyShape(587, MAX_LANES, 17, 3)) {
         const size_t count = 1 + shape.blocks % 9, w = K.F->words;

@@ -12,6 +12,7 @@ extern "C" {
 #include "elligator.h"
 #include "isogeny.h"
 #include "keyspace.h"
+#include "lane_curve.h"
 #include "lanes.h"
 #include "per_curve.h"
 #include "remainder_tree.h"
