@@ -2,13 +2,20 @@ cmake_minimum_required(VERSION 3.20)
 project(isomt VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Constant-time CSIDH and B-SIDH on assembly and pinned threads")
 
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(ISOMT_BUILD_PROGRAMS "Build csidh_mt and bsidh_mt, which need Jansson" ${top_level})
+option(ISOMT_INSTALL "Add the install rules" ${top_level})
 option(ISOMT_BUILD_TESTS "Build the tests and kernel benchmarks" OFF)
 option(ISOMT_WERROR "Treat warnings as errors" OFF)
 set(ISOMT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES
-   AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  if(top_level)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  else() # the build type is the parent's to choose, but none must not mean slow arithmetic
+    add_compile_options(-O3)
+    add_compile_definitions(NDEBUG)
+  endif()
 endif()
 
 include(cmake/Layer.cmake)
@@ -19,7 +26,20 @@ add_subdirectory(core)
 add_subdirectory(scheduler)
 add_subdirectory(parallel)
 add_subdirectory(api)
-add_subdirectory(apps)
+if(ISOMT_BUILD_PROGRAMS OR ISOMT_BUILD_TESTS)
+  add_subdirectory(apps)
+endif()
+
+if(ISOMT_SANITIZE) # such a build is for the tests, and is not shipped
+  add_library(isomt::isomt ALIAS isomt)
+else()
+  include(cmake/Libraries.cmake)
+  if(SKBUILD)
+    add_subdirectory(python)
+  elseif(ISOMT_INSTALL)
+    include(cmake/Install.cmake)
+  endif()
+endif()
 
 if(ISOMT_BUILD_TESTS)
   enable_language(CXX)

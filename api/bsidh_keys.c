@@ -9,7 +9,7 @@ struct isomt_basis {
     plain_basis points;
 };
 
-static bool is_side(isomt_side side) {
+bool is_side(isomt_side side) {
     return side == ISOMT_SIDE_A || side == ISOMT_SIDE_B;
 }
 
@@ -161,11 +161,14 @@ isomt_status isomt_bsidh_validate(isomt_context *context, isomt_basis *basis, is
     return zero_on_failure(status, basis, sizeof *basis);
 }
 
+typedef enum shared_form { AS_HASH, AS_J, AS_A } shared_form;
+
 /* `status` is how the peer's validation went. */
-static isomt_status derive(isomt_context *context, uint8_t *shared, size_t shared_size, bool hashed,
-                           isomt_side side, const uint8_t *secret, size_t secret_size,
-                           const isomt_basis *peer, isomt_status status) {
-    limb scalar[MAX_LIMBS], j[PLAIN_LIMBS];
+static isomt_status derive(isomt_context *context, uint8_t *shared, size_t shared_size,
+                           shared_form form, isomt_side side, const uint8_t *secret,
+                           size_t secret_size, const isomt_basis *peer, isomt_status status) {
+    const bool hashed = form == AS_HASH;
+    limb scalar[MAX_LIMBS], value[PLAIN_LIMBS];
     if (status == ISOMT_OK)
         status = check_side_key(context, side, secret, secret_size, ISOMT_KEY_SECRET);
     if (status == ISOMT_OK)
@@ -178,11 +181,11 @@ static isomt_status derive(isomt_context *context, uint8_t *shared, size_t share
     if (status == ISOMT_OK)
         status = scalar_read(scalar, context->params, side, secret);
     if (status == ISOMT_OK)
-        status = shared_curve(context, j, true, side, scalar, &peer->points);
+        status = shared_curve(context, value, form != AS_A, side, scalar, &peer->points);
     if (status == ISOMT_OK)
-        status = release_shared(shared, context->params, j, hashed);
+        status = release_shared(shared, context->params, value, hashed);
     isomt_wipe(scalar, sizeof scalar);
-    isomt_wipe(j, sizeof j);
+    isomt_wipe(value, sizeof value);
     return zero_on_failure(status, shared, shared_size);
 }
 
@@ -190,7 +193,7 @@ isomt_status isomt_bsidh_derive(isomt_context *context, uint8_t *shared, size_t 
                                 isomt_side side, const uint8_t *secret, size_t secret_size,
                                 const uint8_t *peer, size_t peer_size) {
     isomt_basis basis;
-    return derive(context, shared, shared_size, true, side, secret, secret_size, &basis,
+    return derive(context, shared, shared_size, AS_HASH, side, secret, secret_size, &basis,
                   isomt_bsidh_validate(context, &basis, other_than(side), peer, peer_size));
 }
 
@@ -198,7 +201,15 @@ isomt_status isomt_bsidh_derive_raw(isomt_context *context, uint8_t *shared, siz
                                     isomt_side side, const uint8_t *secret, size_t secret_size,
                                     const uint8_t *peer, size_t peer_size) {
     isomt_basis basis;
-    return derive(context, shared, shared_size, false, side, secret, secret_size, &basis,
+    return derive(context, shared, shared_size, AS_J, side, secret, secret_size, &basis,
+                  isomt_bsidh_validate(context, &basis, other_than(side), peer, peer_size));
+}
+
+isomt_status isomt_bsidh_derive_curve(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                      isomt_side side, const uint8_t *secret, size_t secret_size,
+                                      const uint8_t *peer, size_t peer_size) {
+    isomt_basis basis;
+    return derive(context, shared, shared_size, AS_A, side, secret, secret_size, &basis,
                   isomt_bsidh_validate(context, &basis, other_than(side), peer, peer_size));
 }
 
@@ -206,7 +217,7 @@ isomt_status isomt_bsidh_derive_validated(isomt_context *context, uint8_t *share
                                           size_t shared_size, isomt_side side,
                                           const uint8_t *secret, size_t secret_size,
                                           const isomt_basis *peer) {
-    return derive(context, shared, shared_size, false, side, secret, secret_size, peer, ISOMT_OK);
+    return derive(context, shared, shared_size, AS_J, side, secret, secret_size, peer, ISOMT_OK);
 }
 
 isomt_status isomt_bsidh_lane_use(isomt_context *context, isomt_lane_use *use, isomt_side side,

@@ -12,6 +12,7 @@ enum { MAX_PUBLIC_KEY_SIZE = sizeof(limb) * MAX_LIMBS * 6 };
 isomt_status check_key(const isomt_context *context, const void *key, size_t size,
                        isomt_key_kind kind);
 
+bool is_side(isomt_side side);
 const bsidh_side *side_of(const parameter_set *params, isomt_side side);
 
 /* Scalars have MAX_LIMBS limbs. */

@@ -63,6 +63,20 @@ isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
     return zero_on_failure(status, A, size);
 }
 
+isomt_status isomt_csidh_twist(isomt_curve *out, const isomt_curve *E) {
+    isomt_curve result = {0};
+    isomt_status status = out ? check_curve(E, out->params) : ISOMT_ERROR_ARGUMENT;
+    if (status == ISOMT_OK && E->params->on_surface)
+        status = ISOMT_ERROR_NO_TWIST;
+    if (status == ISOMT_OK) {
+        const isomt_params *params = E->params;
+        result = start_curve(params);
+        limbs_sub(result.A, params->p, E->A, params->limbs);
+        limbs_reduce_once(result.A, result.A, params->p, params->limbs);
+    }
+    return hand_over_curve(status, out, &result);
+}
+
 /* For a curve that has been released. */
 static isomt_status find_extra(isomt_context *context, limb *extra, isomt_key_kind kind,
                                const limb *A) {

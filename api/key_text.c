@@ -4,64 +4,7 @@
 
 #include <stdio.h>
 
-#include "ct.h"
-
-enum { END_OF_TEXT = 0x10000, BYTE_ORDER_MARK = 0xfeff };
-
-typedef struct reader {
-    const uint8_t *bytes;
-    size_t size, at;
-    enum { UTF_8, UTF_16_LE, UTF_16_BE } encoding;
-} reader;
-
-/* The code unit at the position. A stray last byte of UTF-16 is a unit of its own. */
-static uint32_t peek(const reader *r) {
-    if (r->at >= r->size)
-        return END_OF_TEXT;
-    const uint8_t *unit = r->bytes + r->at;
-    if (r->encoding == UTF_8 || r->at + 1 == r->size)
-        return unit[0];
-    return r->encoding == UTF_16_LE ? unit[0] | (uint32_t)unit[1] << 8
-                                    : unit[1] | (uint32_t)unit[0] << 8;
-}
-
-static uint32_t take(reader *r) {
-    uint32_t unit = peek(r);
-    r->at += r->encoding == UTF_8 ? 1 : 2;
-    return unit;
-}
-
-static reader open_text(const uint8_t *bytes, size_t size) {
-    reader r = {bytes, size, 0, UTF_8};
-    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
-        r.at = 3;
-    else if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || bytes[1] == 0))
-        r.encoding = UTF_16_LE;
-    else if (size >= 2 && (memcmp(bytes, "\xfe\xff", 2) == 0 || bytes[0] == 0))
-        r.encoding = UTF_16_BE;
-    if (peek(&r) == BYTE_ORDER_MARK)
-        take(&r);
-    return r;
-}
-
-static bool is_space(uint32_t unit) {
-    return unit == ' ' || unit == '\t' || unit == '\f' || unit == '\v';
-}
-
-static bool ends_line(uint32_t unit) {
-    return unit == '\n' || unit == '\r' || unit == END_OF_TEXT;
-}
-
-/* Skips spaces, blank lines and comments. Returns whether anything else follows. */
-static bool skip_to_content(reader *r) {
-    for (bool comment = false; peek(r) != END_OF_TEXT; take(r)) {
-        uint32_t unit = peek(r);
-        comment = unit == '#' || (comment && !ends_line(unit));
-        if (!comment && !is_space(unit) && !ends_line(unit))
-            return true;
-    }
-    return false;
-}
+#include "text_reader.h"
 
 static bool is_name_character(uint32_t unit) {
     return (unit >= 'a' && unit <= 'z') || (unit >= '0' && unit <= '9') || unit == '-';
@@ -70,7 +13,7 @@ static bool is_name_character(uint32_t unit) {
 /* A name and the colon after it. */
 static bool read_name(reader *r, char name[ISOMT_NAME_SIZE]) {
     for (size_t length = 0; length < ISOMT_NAME_SIZE; length++) {
-        uint32_t unit = take(r);
+        uint32_t unit = take_unit(r);
         if (unit == ':') {
             name[length] = '\0';
             return length > 0;
@@ -92,13 +35,9 @@ const char *isomt_key_kind_name(isomt_key_kind kind) {
 /* Leaves the reader at the first digit. */
 static isomt_status read_label(reader *r, isomt_key_label *label, const void *text, size_t size) {
     char kind[ISOMT_NAME_SIZE];
-    if (!text && size > 0)
-        return ISOMT_ERROR_ARGUMENT;
-    if (size > ISOMT_MAX_KEY_TEXT)
-        return ISOMT_ERROR_KEY_TOO_LARGE;
-    *r = open_text(text, size);
-    if (!skip_to_content(r))
-        return ISOMT_ERROR_KEY_MISSING;
+    const isomt_status status = open_key_text(r, text, size);
+    if (status != ISOMT_OK)
+        return status;
     if (!read_name(r, label->params) || !read_name(r, kind))
         return ISOMT_ERROR_KEY_LABEL;
     label->kind = ISOMT_KEY_SECRET;
@@ -127,38 +66,30 @@ isomt_status isomt_key_read_label(isomt_key_label *label, const void *text, size
     return status;
 }
 
-/* The value of a hex digit; for any other unit, clears *valid. */
-static uint8_t digit_value(uint32_t unit, ct_mask *valid) {
-    uint32_t lower = unit | ('a' - 'A');
-    ct_mask decimal = ct_in_range(unit, '0', '9'), letter = ct_in_range(lower, 'a', 'f');
-    *valid &= decimal | letter;
-    return (uint8_t)((decimal & (unit - '0')) | (letter & (lower - 'a' + 10)));
-}
-
 /* Why digits that are already refused are wrong. Learns only which characters are digits. */
 static isomt_status fault_in_digits(reader r) {
-    for (ct_mask digit = CT_TRUE;; take(&r)) {
-        digit_value(peek(&r), &digit);
+    for (ct_mask digit = CT_TRUE;; take_unit(&r)) {
+        hex_digit_value(peek_unit(&r), &digit);
         if (!digit)
             break;
     }
-    while (is_space(peek(&r)))
-        take(&r);
-    return ends_line(peek(&r)) ? ISOMT_ERROR_LENGTH : ISOMT_ERROR_KEY_DIGIT;
+    while (is_space(peek_unit(&r)))
+        take_unit(&r);
+    return ends_line(peek_unit(&r)) ? ISOMT_ERROR_LENGTH : ISOMT_ERROR_KEY_DIGIT;
 }
 
 static isomt_status read_digits(reader r, uint8_t *key, size_t size) {
     const reader start = r;
     ct_mask valid = CT_TRUE;
     for (size_t i = 0; i < size; i++) {
-        uint8_t high = digit_value(take(&r), &valid);
-        key[i] = (uint8_t)(high << 4 | digit_value(take(&r), &valid));
+        uint8_t high = hex_digit_value(take_unit(&r), &valid);
+        key[i] = (uint8_t)(high << 4 | hex_digit_value(take_unit(&r), &valid));
     }
     /* One bit for the whole key: whether it is well formed. */
     bool well_formed = ct_declassify_mask(valid);
-    while (well_formed && is_space(peek(&r)))
-        take(&r);
-    if (!well_formed || !ends_line(peek(&r)))
+    while (well_formed && is_space(peek_unit(&r)))
+        take_unit(&r);
+    if (!well_formed || !ends_line(peek_unit(&r)))
         return fault_in_digits(start);
     return skip_to_content(&r) ? ISOMT_ERROR_KEY_EXTRA : ISOMT_OK;
 }

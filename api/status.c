@@ -101,6 +101,14 @@ const char *isomt_strerror(isomt_status status) {
         return "the basis of a side-b key must have [M/2]Q = (0, 0)";
     case ISOMT_ERROR_OTHER_SIDE:
         return "wrong side: it is the other side's key";
+    case ISOMT_ERROR_NO_TWIST:
+        return "the set is on the surface, where a curve's twist is in another orbit";
+    case ISOMT_ERROR_SEED_SHORT:
+        return "the seed is too short: it needs at least 32 bytes";
+    case ISOMT_ERROR_NOT_IN_FORMAT:
+        return "the format has no keys of that set or kind";
+    case ISOMT_ERROR_KEY_BASE64:
+        return "the key holds a character that is not a base64 digit";
     }
     return "unknown status";
 }

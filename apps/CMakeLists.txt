@@ -11,9 +11,11 @@ option(ISOMT_JEMALLOC "Link jemalloc into the programs" ${jemalloc_default})
 add_library(isomt_apps STATIC
   command_line.c elements.c fail.c files.c json_text.c key_commands.c key_files.c listings.c
   numbers.c params_new.c params_read.c params_write.c report.c session.c set_choice.c text_file.c)
+target_sources(isomt_apps PRIVATE
+  batch_command.c key_formats.c key_hints.c key_parse.c line_reader.c request.c)
 target_include_directories(isomt_apps PUBLIC . lab)
 target_compile_definitions(isomt_apps PUBLIC _GNU_SOURCE)
-target_link_libraries(isomt_apps PUBLIC isomt::isomt PkgConfig::JANSSON m)
+target_link_libraries(isomt_apps PUBLIC isomt PkgConfig::JANSSON m)
 
 # Loading the shared jemalloc and libcrypto takes a third as long as an action.
 option(ISOMT_QUICK_START "Link the programs with those two libraries' archives, if present" ON)

@@ -1,4 +1,3 @@
-#include "fail.h"
 #include "scheme.h"
 
 static isomt_status generate(const session *s, isomt_context *context, key *secret) {
@@ -9,9 +8,6 @@ static isomt_status generate(const session *s, isomt_context *context, key *secr
 static isomt_status public_key(const session *s, isomt_context *context, key *public,
                                const key *secret) {
     (void)s;
-    if (secret->kind == ISOMT_KEY_KEM_SECRET)
-        return isomt_bsike_public_key(context, public->bytes, public->size, secret->bytes,
-                                      secret->size);
     return isomt_bsidh_public_key(context, public->bytes, public->size, secret->side, secret->bytes,
                                   secret->size);
 }
@@ -21,14 +17,10 @@ static isomt_status validate(isomt_context *context, const key *public) {
 }
 
 static isomt_status derive(const session *s, isomt_context *context, uint8_t *shared, size_t size,
-                           bool raw, const key *secret, const key *peer) {
+                           const key *secret, const key *peer) {
     (void)s;
-    if (peer->side == secret->side)
-        fail(EXIT_REFUSED,
-             "%s: wrong side: both keys are side %s's, and the peer's must be the other's",
-             peer->source, side_name(peer->side));
-    return (raw ? isomt_bsidh_derive_raw : isomt_bsidh_derive)(
-        context, shared, size, secret->side, secret->bytes, secret->size, peer->bytes, peer->size);
+    return isomt_bsidh_derive(context, shared, size, secret->side, secret->bytes, secret->size,
+                              peer->bytes, peer->size);
 }
 
 static isomt_status lane_use(const session *s, isomt_context *context, isomt_lane_use *use,

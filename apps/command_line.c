@@ -46,6 +46,12 @@ static const struct option_spec {
                        "write there, whole or not at all; a key gets mode 0600"},
     [OPTION_FORCE] = {"force", 0, NULL, "replace FILE if it exists"},
     [OPTION_RAW] = {"raw", 0, NULL, "print the shared value, not its hash"},
+    [OPTION_FORMAT] = {"format", 0, "NAME", "isomt (the default), circl, highctidh, sibc"},
+    [OPTION_FROM_SEED] = {"from-seed", 0, "FILE",
+                          "the key that these 32 or more secret bytes stand for"},
+    [OPTION_FROM] = {"from", 0, "FORMAT", "isomt, circl, highctidh, sibc"},
+    [OPTION_TO] = {"to", 0, "FORMAT", "isomt, circl, highctidh, sibc"},
+    [OPTION_KIND] = {"kind", 0, "KIND", "secret or public"},
     [OPTION_WITH_TORSION] = {"with-torsion", 0, NULL,
                              "public-2t keys, which carry a point of order 2"},
     [OPTION_WITH_POINTS] = {"with-points", 0, NULL,
@@ -213,6 +219,8 @@ bool parse_arguments(arguments *parsed, const program *self, int argc, char **ar
     const bool named = operands > 0;
     if (named)
         operands = take_command(parsed, self, operands);
+    if (operands == 0 && parsed->command->input_by_default)
+        parsed->operands[operands++] = "-";
     if (parsed->options[OPTION_HELP])
         print_help(self, named ? parsed->command : NULL);
     else if (parsed->options[OPTION_VERSION])

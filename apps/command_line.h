@@ -29,6 +29,11 @@ typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_FORCE,
     OPTION_RAW,
+    OPTION_FORMAT,
+    OPTION_FROM_SEED,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_KIND,
     OPTION_WITH_TORSION,
     OPTION_WITH_POINTS,
     OPTION_EXPONENTS,
@@ -68,6 +73,7 @@ typedef struct command {
     void (*run)(session *s);
     size_t operands;
     unsigned long long options, required; /* WITH(...) bits; required ones need not be repeated */
+    bool input_by_default;                /* its one operand is "-" if it is left out */
 } command;
 
 typedef struct program {

@@ -16,14 +16,25 @@
     {"exchange", "[--runs N]", \
      "runs a whole key exchange on one thread and on several (the default command)", \
      "exchange --threads 2", command_exchange, .options = WITH(JSON) | WITH(RUNS) | (kinds)}, \
-    {"genkey", "[-o FILE] [--force]", "makes a secret key", \
-     "genkey -o alice.key", command_genkey, .options = WITH(OUTPUT) | WITH(FORCE)}, \
+    {"genkey", "[-o FILE] [--force] [--from-seed FILE]", "makes a secret key", \
+     "genkey -o alice.key", command_genkey, \
+     .options = WITH(OUTPUT) | WITH(FORCE) | WITH(FROM_SEED) | WITH(FORMAT)}, \
     {"pubkey", "SECRET", "prints a secret key's public key", \
-     "pubkey alice.key > alice.pub", command_pubkey, .operands = 1, .options = (kinds)}, \
+     "pubkey alice.key > alice.pub", command_pubkey, .operands = 1, \
+     .options = WITH(FORMAT) | (kinds)}, \
     {"derive", "SECRET PUBLIC [--raw]", "validates PUBLIC, then prints the shared key", \
-     "derive alice.key bob.pub", command_derive, .operands = 2, .options = WITH(RAW)}, \
+     "derive alice.key bob.pub", command_derive, .operands = 2, \
+     .options = WITH(RAW) | WITH(FORMAT)}, \
     {"validate", "PUBLIC", "prints \"valid\", or exits 1 with the reason", \
-     "validate bob.pub", command_validate, .operands = 1, .options = WITH(JSON)}
+     "validate bob.pub", command_validate, .operands = 1, .options = WITH(JSON) | WITH(FORMAT)}, \
+    {"batch", "[FILE] [--raw]", \
+     "answers a request a line, in order, on all cores: a key command, then its key lines", \
+     "batch <<< \"derive $(cat alice.key) $(cat bob.pub)\"", command_batch, .operands = 1, \
+     .options = WITH(RAW) | WITH(FORMAT) | (kinds), .input_by_default = true}, \
+    {"convert", "--from FORMAT --to FORMAT --kind KIND FILE [-o FILE]", \
+     "checks a key, and writes it in another program's format", \
+     "convert --from isomt --to sibc --kind public bob.pub", command_convert, .operands = 1, \
+     .options = WITH(OUTPUT) | WITH(FORCE), .required = WITH(FROM) | WITH(TO) | WITH(KIND)}
 
 #define STUDY_COMMANDS(kinds, operations) \
     {"isogeny", "--curve A --kernel X --degree L [--push X]...", \

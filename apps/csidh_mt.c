@@ -4,6 +4,10 @@
 
 static const command commands[] = {
     KEY_COMMANDS(KINDS),
+    {"blind", "SECRET PUBLIC",
+     "validates PUBLIC, then prints the curve that SECRET takes it to, as a public key",
+     "blind alice.key bob.pub > blinded.pub", command_blind, .operands = 2,
+     .options = WITH(FORMAT) | KINDS},
     {"action", "--exponents E1,E2,... [--curve A] [--bound M | --vartime]",
      "validates A, by default the start curve, and prints the A that the exponents lead to",
      "action --curve 6 --exponents \"1,-2$(printf ',0%.0s' $(seq 72))\"", command_action,

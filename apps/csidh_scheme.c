@@ -15,14 +15,14 @@ static isomt_status validate(isomt_context *context, const key *public) {
 }
 
 static isomt_status derive(const session *s, isomt_context *context, uint8_t *shared, size_t size,
-                           bool raw, const key *secret, const key *peer) {
+                           const key *secret, const key *peer) {
     isomt_curve *curve;
     isomt_status status = isomt_curve_create(&curve, s->params);
     if (status == ISOMT_OK)
         status = isomt_csidh_validate_as(context, curve, peer->kind, peer->bytes, peer->size);
     if (status == ISOMT_OK)
-        status = (raw ? isomt_csidh_derive_raw_from : isomt_csidh_derive_from)(
-            context, shared, size, s->keyspace, secret->bytes, secret->size, curve);
+        status = isomt_csidh_derive_from(context, shared, size, s->keyspace, secret->bytes,
+                                         secret->size, curve);
     isomt_curve_destroy(curve);
     return status;
 }

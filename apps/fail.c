@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,12 +38,39 @@ static exit_code code_for(isomt_status status) {
     }
 }
 
-void check(isomt_status status, const char *subject) {
+bool decline(refusal *why, exit_code code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    why->code = code;
+    vsnprintf(why->text, sizeof why->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool accepted(refusal *why, isomt_status status, const char *subject) {
     if (status == ISOMT_OK)
-        return;
+        return true;
     if (!subject || code_for(status) == EXIT_SYSTEM)
-        fail(code_for(status), "%s", isomt_strerror(status));
-    fail(code_for(status), "%s: %s", subject, isomt_strerror(status));
+        return decline(why, code_for(status), "%s", isomt_strerror(status));
+    return decline(why, code_for(status), "%s: %s", subject, isomt_strerror(status));
+}
+
+void add_to_refusal(refusal *why, const char *format, ...) {
+    const size_t length = strlen(why->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why->text + length, sizeof why->text - length, format, arguments);
+    va_end(arguments);
+}
+
+void fail_with(const refusal *why) {
+    fail(why->code, "%s", why->text);
+}
+
+void check(isomt_status status, const char *subject) {
+    refusal why;
+    if (!accepted(&why, status, subject))
+        fail_with(&why);
 }
 
 void *allocate(size_t count, size_t size) {
@@ -54,14 +80,28 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
+static const char hex_digits[] = "0123456789abcdefABCDEF";
+
+/* Base64 is told from a path by its many capitals, and by having no dot. */
+bool is_bare_key(const char *text) {
+    enum { SHORTEST_KEY = 32, FEWEST_CAPITALS = 5 };
+    const size_t length = strlen(text);
+    size_t base64 = 0, capitals = 0;
+    for (size_t i = 0; i < length; i++) {
+        base64 += isalnum((unsigned char)text[i]) || strchr("+/=", text[i]);
+        capitals += isupper((unsigned char)text[i]) != 0;
+    }
+    return length >= SHORTEST_KEY && (strspn(text, hex_digits) == length ||
+                                      (base64 == length && capitals >= FEWEST_CAPITALS));
+}
+
 /* A key line, bare digits, or a list of exponents. A hash inside a path is none of these. */
 static bool could_be_secret(const char *text) {
-    enum { SHORTEST_KEY = 32, LONG_RUN = 65 };
-    static const char digits[] = "0123456789abcdefABCDEF";
-    if (strlen(text) >= SHORTEST_KEY && text[strspn(text, digits)] == '\0')
+    enum { LONG_RUN = 65 };
+    if (is_bare_key(text))
         return true;
     for (const char *at = text; *at; at++)
-        if (strspn(at, digits) >= LONG_RUN || strspn(at, "0123456789,- ") >= LONG_RUN)
+        if (strspn(at, hex_digits) >= LONG_RUN || strspn(at, "0123456789,- ") >= LONG_RUN)
             return true;
     return strcasestr(text, "secret:") != NULL;
 }

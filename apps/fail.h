@@ -4,6 +4,8 @@
 
 #include <isomt/isomt.h>
 
+#include <stdbool.h>
+
 typedef enum exit_code { EXIT_REFUSED = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 } exit_code;
 
 extern const char *program_name;
@@ -14,8 +16,25 @@ _Noreturn void fail(exit_code code, const char *format, ...) __attribute__((form
 /* Fails unless all is well, as "subject: cause". `subject` may be NULL. */
 void check(isomt_status status, const char *subject);
 
+/* A failure that is kept for later, since a batch goes on after a bad line. */
+typedef struct refusal {
+    exit_code code;
+    char text[1024];
+} refusal;
+
+/* As `fail` and `check`, but they note the failure and return false. */
+bool decline(refusal *why, exit_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool accepted(refusal *why, isomt_status status, const char *subject);
+
+void add_to_refusal(refusal *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void fail_with(const refusal *why);
+
 /* Zeroed memory, or failure. */
 void *allocate(size_t count, size_t size);
+
+/* Whether a word looks like a key's hex or base64 digits, and not like a path. */
+bool is_bare_key(const char *text);
 
 /* A user's text as a message may show it: control characters escaped, and withheld if it could be
  * a secret key. The result lasts for a few more calls. */

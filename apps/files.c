@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,11 +24,20 @@ void streams_begin(void) {
             fail(EXIT_SYSTEM, "a standard stream is closed");
 }
 
+static _Noreturn void fail_to_print(void) {
+    fail(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(errno));
+}
+
+void flush_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail_to_print();
+}
+
 void streams_end(void) {
     errno = EIO;
     const bool failed_earlier = ferror(stdout) != 0;
     if (fclose(stdout) != 0 || failed_earlier)
-        fail(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(errno));
+        fail_to_print();
 }
 
 const char *source_name(const char *path) {
@@ -41,18 +51,43 @@ static _Noreturn void fail_to_read(const char *path) {
          strerror(error));
 }
 
-size_t read_source(const char *path, void *buffer, size_t capacity) {
+int open_source(const char *path) {
     const int fd = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         fail_to_read(path);
-    size_t size = 0;
-    for (ssize_t got = 1; got != 0 && size < capacity; size += got > 0 ? (size_t)got : 0) {
-        got = read(fd, (char *)buffer + size, capacity - size);
-        if (got < 0 && errno != EINTR)
-            fail_to_read(path);
-    }
+    return fd;
+}
+
+void close_source(int fd) {
     if (fd != STDIN_FILENO)
         close(fd);
+}
+
+static bool poll_source(int fd, int timeout_ms) {
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms) > 0;
+}
+
+bool source_is_ready(int fd) {
+    return poll_source(fd, 0);
+}
+
+size_t read_some(int fd, const char *path, void *buffer, size_t capacity) {
+    ssize_t got;
+    while ((got = read(fd, buffer, capacity)) < 0) {
+        if (errno == EAGAIN) /* the caller's pipe does not block */
+            poll_source(fd, -1);
+        else if (errno != EINTR)
+            fail_to_read(path);
+    }
+    return (size_t)got;
+}
+
+size_t read_source(const char *path, void *buffer, size_t capacity) {
+    const int fd = open_source(path);
+    size_t size = 0;
+    for (size_t got = 1; got != 0 && size < capacity; size += got)
+        got = read_some(fd, path, (char *)buffer + size, capacity - size);
+    close_source(fd);
     return size;
 }
 

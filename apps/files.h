@@ -14,6 +14,19 @@ void streams_end(void);
 /* How a message names a path, or standard input for "-". */
 const char *source_name(const char *path);
 
+/* Fails if what is printed so far cannot be written now. */
+void flush_output(void);
+
+/* The descriptor of a file, or of standard input for "-". */
+int open_source(const char *path);
+void close_source(int fd);
+
+/* Waits for some bytes of it, and returns how many came: 0 at its end. */
+size_t read_some(int fd, const char *path, void *buffer, size_t capacity);
+
+/* Whether read_some would return at once. */
+bool source_is_ready(int fd);
+
 /* Reads at most `capacity` bytes of a file, or of standard input for "-". Returns how many. */
 size_t read_source(const char *path, void *buffer, size_t capacity);
 

@@ -27,6 +27,9 @@ void decapsulate(isomt_context *context, uint8_t *shared, const key *secret,
 }
 
 void command_kem_keygen(session *s) {
+    refusal why;
+    if (!adopt_format(&why, s, format_option(s, OPTION_FORMAT), ISOMT_KEY_KEM_SECRET))
+        fail_with(&why);
     key_pair pair = kem_pair(s);
     kem_generate(session_context(s, true), &pair);
     key_emit(s, &pair.secret, s->args.options[OPTION_OUTPUT]);

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fail.h"
+#include "files.h"
 #include "numbers.h"
 #include "report.h"
+#include "request.h"
 
 void warn_of_new_key(const session *s) {
     if (s->self->scheme->warning)
@@ -14,53 +15,108 @@ void warn_of_new_key(const session *s) {
 }
 
 void check_keys(const session *s, isomt_status status, const char *secret, const char *other) {
-    if (status == ISOMT_ERROR_OUTSIDE_KEYSPACE)
-        fail(EXIT_REFUSED, "%s: %s %s; \"%s params --json\" lists its bounds", secret,
-             isomt_strerror(status), isomt_keyspace_name(s->keyspace), s->self->name);
-    check(status, !other || status == ISOMT_ERROR_SCALAR_RANGE ? secret : other);
+    refusal why;
+    if (!keys_accepted(&why, s, status, secret, other))
+        fail_with(&why);
+}
+
+static void fill_from_seed(const session *s, key *secret, const char *path) {
+    enum { LONGEST_SEED = 1024 * 1024 };
+    uint8_t *seed = allocate(LONGEST_SEED + 1, 1);
+    const size_t size = read_source(path, seed, LONGEST_SEED + 1);
+    if (size > LONGEST_SEED)
+        fail(EXIT_REFUSED, "%s: too large: a seed is at most 1 MiB", source_name(path));
+    check(has_sides(s)
+              ? isomt_bsidh_secret_from_seed(secret->bytes, secret->size, s->params, s->side, seed,
+                                             size)
+              : isomt_csidh_secret_from_seed(secret->bytes, secret->size, s->keyspace, seed, size),
+          source_name(path));
+    isomt_wipe(seed, size);
+    free(seed);
 }
 
 void command_genkey(session *s) {
+    refusal why;
+    if (!adopt_format(&why, s, format_option(s, OPTION_FORMAT), ISOMT_KEY_SECRET))
+        fail_with(&why);
     key secret = key_create(s, ISOMT_KEY_SECRET, s->side);
-    check(s->self->scheme->generate(s, session_context(s, false), &secret), NULL);
+    if (s->args.options[OPTION_FROM_SEED])
+        fill_from_seed(s, &secret, s->args.options[OPTION_FROM_SEED]);
+    else
+        check(s->self->scheme->generate(s, session_context(s, false), &secret), NULL);
     key_emit(s, &secret, s->args.options[OPTION_OUTPUT]);
     warn_of_new_key(s);
     key_destroy(&secret);
 }
 
+/* Does what a line of a batch would, with the keys that the operands name. */
+static void run_alone(request *r, session *s, isomt_operation what, option_id format) {
+    key_input inputs[MAX_REQUEST_KEYS];
+    for (size_t i = 0; i < request_key_count(what); i++)
+        inputs[i] = key_input_read(s, i, format, request_takes_secret(what) && i == 0);
+    if (!request_open(r, s, what, inputs))
+        fail_with(&r->why);
+    /* CSIDH's validation does not use the team. */
+    isomt_context *context = session_context(s, has_sides(s) || request_takes_secret(what));
+    isomt_batch *batch;
+    check(isomt_batch_create(&batch, context), NULL);
+    check(isomt_batch_run(batch, &r->call, 1), NULL);
+    isomt_batch_destroy(batch);
+    if (!request_succeeded(r, s, r->call.status))
+        fail_with(&r->why);
+}
+
+static void answer_alone(session *s, isomt_operation what) {
+    request r;
+    run_alone(&r, s, what, OPTION_FORMAT);
+    request_print(&r, s);
+    request_close(&r);
+}
+
 void command_pubkey(session *s) {
-    key secret = key_load(s, 0, ISOMT_KEY_SECRET, ISOMT_KEY_KEM_SECRET);
-    key public = key_create(
-        s, secret.kind == ISOMT_KEY_SECRET ? s->public_kind : ISOMT_KEY_KEM_PUBLIC, secret.side);
-    check_keys(s, s->self->scheme->public_key(s, session_context(s, true), &public, &secret),
-               secret.source, NULL);
-    key_emit(s, &public, NULL);
-    key_destroy(&secret);
-    key_destroy(&public);
+    answer_alone(s, ISOMT_OPERATION_PUBLIC_KEY);
 }
 
 void command_derive(session *s) {
-    const bool raw = s->args.options[OPTION_RAW] != NULL;
-    key secret = key_load(s, 0, ISOMT_KEY_SECRET, ISOMT_KEY_SECRET);
-    key peer = key_load(s, 1, ISOMT_KEY_PUBLIC, ISOMT_KEY_PUBLIC);
-    const size_t size = raw ? isomt_params_element_size(s->params) : ISOMT_SHARED_KEY_SIZE;
-    uint8_t *shared = allocate(size, 1);
-    check_keys(
-        s, s->self->scheme->derive(s, session_context(s, true), shared, size, raw, &secret, &peer),
-        secret.source, peer.source);
-    print_secret(shared, size);
-    free(shared);
-    key_destroy(&secret);
-    key_destroy(&peer);
+    answer_alone(s, ISOMT_OPERATION_DERIVE);
+}
+
+void command_blind(session *s) {
+    answer_alone(s, ISOMT_OPERATION_BLIND);
 }
 
 void command_validate(session *s) {
-    key public = key_load(s, 0, ISOMT_KEY_PUBLIC, ISOMT_KEY_KEM_PUBLIC);
-    /* Only B-SIDH's validation uses the team. */
-    check(s->self->scheme->validate(session_context(s, has_sides(s)), &public), public.source);
+    request r;
+    run_alone(&r, s, ISOMT_OPERATION_VALIDATE, OPTION_FORMAT);
     report_text(s, "valid\n");
     report_finish(s, json_pack("{sb}", "valid", true));
-    key_destroy(&public);
+    request_close(&r);
+}
+
+static void convert_secret(session *s, isomt_format to) {
+    key secret = key_load_as(s, 0, OPTION_FROM, ISOMT_KEY_SECRET, ISOMT_KEY_KEM_SECRET);
+    key_emit_as(s, &secret, to, s->args.options[OPTION_OUTPUT]);
+    key_destroy(&secret);
+}
+
+/* Without validation, a wrong --from would give a wrong key in silence. */
+static void convert_public(session *s, isomt_format to) {
+    request r;
+    run_alone(&r, s, ISOMT_OPERATION_VALIDATE, OPTION_FROM);
+    key public = r.peer;
+    if (to != ISOMT_FORMAT_ISOMT && !has_sides(s)) { /* a longer kind begins with A */
+        public.kind = ISOMT_KEY_PUBLIC;
+        public.size = isomt_key_size(s->params, public.kind);
+    }
+    key_emit_as(s, &public, to, s->args.options[OPTION_OUTPUT]);
+    request_close(&r);
+}
+
+void command_convert(session *s) {
+    static const char *const kinds[] = {"secret", "public", NULL};
+    const isomt_format to = format_option(s, OPTION_TO);
+    (find_name("kind", s->args.options[OPTION_KIND], kinds) == 0 ? convert_secret
+                                                                 : convert_public)(s, to);
 }
 
 static key_pair empty_pair(const session *s, isomt_side side) {
@@ -107,7 +163,7 @@ void run_exchange(trial *t) {
         fill_pair(t, &pairs[i]);
     }
     for (int i = 0; i < 2; i++) {
-        check(t->s->self->scheme->derive(t->s, t->context, shared[i], sizeof shared[i], false,
+        check(t->s->self->scheme->derive(t->s, t->context, shared[i], sizeof shared[i],
                                          &pairs[i].secret, &pairs[1 - i].public),
               "a fresh public key");
     }

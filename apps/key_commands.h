@@ -8,6 +8,9 @@ void command_genkey(session *s);
 void command_pubkey(session *s);
 void command_derive(session *s);
 void command_validate(session *s);
+void command_blind(session *s);
+void command_convert(session *s);
+void command_batch(session *s);
 
 /* As `check`, for a call on a secret and perhaps another key: blames the one at fault. */
 void check_keys(const session *s, isomt_status status, const char *secret, const char *other);

@@ -5,134 +5,103 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "fail.h"
 #include "files.h"
-#include "scheme.h"
-
-key key_create(const session *s, isomt_key_kind kind, isomt_side side) {
-    const size_t size = isomt_key_size(s->params, kind);
-    return (key){kind, side, NULL, allocate(size, 1), size};
-}
-
-static bool is_secret(isomt_key_kind kind) {
-    return kind == ISOMT_KEY_SECRET || kind == ISOMT_KEY_KEM_SECRET;
-}
-
-void key_destroy(key *k) {
-    isomt_wipe(k->bytes, k->size);
-    free(k->bytes);
-}
+#include "key_hints.h"
 
 /* A file of that name wins. */
-static bool is_key_line(const char *operand) {
+static bool is_key_itself(const char *operand) {
     const char *colon = strchr(operand, ':');
-    return colon && strchr(colon + 1, ':') && !strchr(operand, '/') && access(operand, F_OK) != 0;
+    const bool line = colon && strchr(colon + 1, ':') && !strchr(operand, '/');
+    return (line || is_bare_key(operand)) && access(operand, F_OK) != 0;
 }
 
-static void adopt_set(session *s, const isomt_key_label *label, const char *source, bool first) {
-    const char *expected = isomt_params_name(s->params);
-    const bool fixed = !first || s->args.options[OPTION_PARAMS];
-    if (fixed && strcmp(label->params, expected) != 0)
-        fail(EXIT_REFUSED, "%s: wrong parameter set: the key is for %s, but %s is for %s", source,
-             label->params, first ? "--params" : "the secret key", expected);
-    if (fixed)
-        return;
-    if (isomt_params_find(&s->params, label->params) != ISOMT_OK)
-        fail(EXIT_REFUSED,
-             "%s: wrong parameter set: the key is for %s, which is not built in; give its file "
-             "with --params",
-             source, label->params);
-    if (isomt_params_family(s->params) != s->self->scheme->family)
-        fail(EXIT_REFUSED, "%s: wrong parameter set: the key is for %s, which %s does not have",
-             source, label->params, s->self->name);
-}
-
-static void adopt_keyspace(session *s, const isomt_key_label *label, const char *source) {
-    const char *expected = s->keyspace_asked;
-    if (label->kind != ISOMT_KEY_SECRET) {
-        check(label->variant[0] ? ISOMT_ERROR_KEY_LABEL : ISOMT_OK, source);
-        return;
-    }
-    if (expected && strcmp(label->variant, expected) != 0)
-        fail(EXIT_REFUSED, "%s: wrong key space: the key is in %s, but %s says %s", source,
-             label->variant, s->args.options[OPTION_KEYSPACE] ? "--keyspace" : "--params",
-             expected);
-    if (isomt_keyspace_find(&s->keyspace, s->params, label->variant) != ISOMT_OK)
-        fail(EXIT_REFUSED,
-             "%s: unknown key space: %s has no key space %s; give the file that holds it with "
-             "--params",
-             source, label->params, label->variant);
-}
-
-/* B-SIKE's static key is side b's. */
-static isomt_side side_of(const session *s, const isomt_key_label *label, const char *source,
-                          bool first) {
-    const bool kem = label->kind > ISOMT_KEY_PUBLIC;
-    const isomt_side side = kem || label->variant[0] == 'b' ? ISOMT_SIDE_B : ISOMT_SIDE_A;
-    if (!kem && strcmp(label->variant, side_name(side)) != 0)
-        fail(EXIT_REFUSED, "%s: wrong side: a B-SIDH key line says a or b before its digits",
-             source);
-    if (first && s->args.options[OPTION_SIDE] && side != s->side)
-        fail(EXIT_REFUSED, "%s: wrong side: the key is side %s's, but --side says %s", source,
-             side_name(side), side_name(s->side));
-    return side;
-}
-
-key key_load(session *s, size_t operand, isomt_key_kind kind, isomt_key_kind other) {
+key_input key_input_read(const session *s, size_t operand, option_id format, bool secret) {
     const char *name = s->args.operands[operand];
-    const bool given_inline = is_key_line(name);
-    if (given_inline && is_secret(kind))
-        fail(EXIT_REFUSED, "SECRET must be a path, or - for standard input, and not a key line: "
-                           "other users can see a command's arguments");
-    const char *source = given_inline ? "the key on the command line" : source_name(name);
-    char *buffer = allocate(ISOMT_MAX_KEY_TEXT + 1, 1);
-    const char *text = given_inline ? name : buffer;
-    size_t size = given_inline ? strlen(name) : read_source(name, buffer, ISOMT_MAX_KEY_TEXT + 1);
+    if (is_key_itself(name)) {
+        if (secret)
+            fail(EXIT_REFUSED,
+                 "SECRET must be a path, or - for standard input, and not a key line: "
+                 "other users can see a command's arguments");
+        return key_input_of(s, format, "the key on the command line", name, strlen(name));
+    }
+    key_input in = key_input_of(s, format, source_name(name), "", 0);
+    free(in.text);
+    in.text = allocate(ISOMT_MAX_KEY_TEXT + 1, 1);
+    in.size = read_source(name, in.text, ISOMT_MAX_KEY_TEXT + 1);
+    in.from_file = true;
+    return in;
+}
 
-    isomt_key_label label;
-    check(isomt_key_read_label(&label, text, size), source);
-    adopt_set(s, &label, source, operand == 0);
-    const bool longer = kind == ISOMT_KEY_PUBLIC &&
-                        (label.kind == ISOMT_KEY_PUBLIC_2T || label.kind == ISOMT_KEY_PUBLIC_U);
-    if (isomt_key_size(s->params, label.kind) == 0)
-        fail(EXIT_REFUSED, "%s: wrong kind: %s has no %s keys", source, label.params,
-             isomt_key_kind_name(label.kind));
-    if (label.kind != kind && label.kind != other && !longer)
-        fail(EXIT_REFUSED, "%s: wrong kind: it is a %s key, where a %s key is needed", source,
-             isomt_key_kind_name(label.kind), isomt_key_kind_name(kind));
-    if (!has_sides(s))
-        adopt_keyspace(s, &label, source);
-
-    key k = key_create(s, label.kind,
-                       has_sides(s) ? side_of(s, &label, source, operand == 0) : s->side);
-    k.source = source;
-    isomt_status status = isomt_key_read(k.bytes, k.size, text, size);
-    if (status == ISOMT_ERROR_LENGTH)
-        fail(EXIT_REFUSED, "%s: wrong length: a %s %s key has %zu hex digits", source, label.params,
-             isomt_key_kind_name(k.kind), 2 * k.size);
-    check(status, source);
-    isomt_wipe(buffer, given_inline ? 0 : size);
-    free(buffer);
+key key_load_as(session *s, size_t operand, option_id format, isomt_key_kind kind,
+                isomt_key_kind other) {
+    key_input in = key_input_read(s, operand, format, is_secret(kind));
+    in.kind = kind;
+    in.other = other;
+    in.after_secret = operand > 0;
+    refusal why;
+    key k;
+    if (!key_parse_with_hint(&why, &k, s, &in))
+        fail_with(&why);
+    key_input_destroy(&in);
     return k;
 }
 
-void key_emit(const session *s, const key *k, const char *path) {
+key key_load(session *s, size_t operand, isomt_key_kind kind, isomt_key_kind other) {
+    return key_load_as(s, operand, OPTION_FORMAT, kind, other);
+}
+
+/* Each of these two leaves room for a newline at the end of *size bytes. */
+static char *line_of(size_t *size, const session *s, const key *k) {
     isomt_key_label label = {.kind = k->kind};
     snprintf(label.params, sizeof label.params, "%s", isomt_params_name(s->params));
     if (k->kind == ISOMT_KEY_SECRET || (k->kind == ISOMT_KEY_PUBLIC && has_sides(s)))
         snprintf(label.variant, sizeof label.variant, "%s",
                  has_sides(s) ? side_name(k->side) : isomt_keyspace_name(s->keyspace));
-    const size_t size = isomt_key_line_size(&label, k->size);
-    char *line = allocate(size, 1);
-    check(isomt_key_write(line, size, &label, k->bytes, k->size), NULL);
-    line[size - 1] = '\n';
+    *size = isomt_key_line_size(&label, k->size);
+    char *line = allocate(*size, 1);
+    check(isomt_key_write(line, *size, &label, k->bytes, k->size), NULL);
+    return line;
+}
 
+static char *digits_of(size_t *size, const session *s, const key *k, isomt_format format) {
+    const isomt_key_type type = type_of_key(s, format, k);
+    const size_t foreign_size = isomt_format_size(&type);
+    refusal why;
+    if (foreign_size == 0 && !format_has_kind(&why, s, format, k->kind))
+        fail(EXIT_REFUSED, "%s", why.text);
+    uint8_t *foreign = allocate(foreign_size, 1);
+    const isomt_status status =
+        isomt_format_export(foreign, foreign_size, &type, k->bytes, k->size);
+    if (status == ISOMT_ERROR_OUTSIDE_KEYSPACE)
+        fail(EXIT_REFUSED,
+             "%s: wrong key space: this key of %s lies outside %s, which %s's secret keys are in",
+             k->source, isomt_keyspace_name(s->keyspace), isomt_format_keyspace(format),
+             isomt_format_name(format));
+    check(status, k->source);
+    *size = isomt_format_text_size(&type);
+    char *text = allocate(*size, 1);
+    check(isomt_format_write(text, *size, &type, foreign, foreign_size), NULL);
+    isomt_wipe(foreign, foreign_size);
+    free(foreign);
+    return text;
+}
+
+void key_emit_as(const session *s, const key *k, isomt_format format, const char *path) {
+    size_t size;
+    char *text = format == ISOMT_FORMAT_ISOMT && k->kind != ISOMT_RAW_SHARED
+                     ? line_of(&size, s, k)
+                     : digits_of(&size, s, k, format);
+    text[size - 1] = '\n';
     if (path && strcmp(path, "-") != 0)
-        write_private_file(path, line, size, s->args.options[OPTION_FORCE] != NULL);
+        write_private_file(path, text, size, s->args.options[OPTION_FORCE] != NULL);
     else
-        fwrite(line, 1, size, stdout);
-    isomt_wipe(line, size);
-    free(line);
+        fwrite(text, 1, size, stdout);
+    isomt_wipe(text, size);
+    free(text);
+}
+
+void key_emit(const session *s, const key *k, const char *path) {
+    key_emit_as(s, k, format_option(s, OPTION_FORMAT), path);
 }
 
 void print_secret(uint8_t *bytes, size_t size) {

@@ -13,7 +13,7 @@ struct scheme {
                                const key *secret);
     isomt_status (*validate)(isomt_context *context, const key *public);
     isomt_status (*derive)(const session *s, isomt_context *context, uint8_t *shared, size_t size,
-                           bool raw, const key *secret, const key *peer);
+                           const key *secret, const key *peer);
     isomt_status (*lane_use)(const session *s, isomt_context *context, isomt_lane_use *use,
                              isomt_phase phase);
     const operation *operations; /* for experiments; ends with a zeroed entry */

@@ -28,6 +28,11 @@ double isomt_bsidh_key_bits(const isomt_params *params, isomt_side side);
 isomt_status isomt_bsidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
                                   isomt_side side);
 
+/* As isomt_csidh_secret_from_seed. The two sides get unrelated keys. */
+isomt_status isomt_bsidh_secret_from_seed(uint8_t *secret, size_t secret_size,
+                                          const isomt_params *params, isomt_side side,
+                                          const uint8_t *seed, size_t seed_size);
+
 isomt_status isomt_bsidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
                                     isomt_side side, const uint8_t *secret, size_t secret_size);
 
@@ -42,6 +47,11 @@ isomt_status isomt_bsidh_derive(isomt_context *context, uint8_t *shared, size_t 
 isomt_status isomt_bsidh_derive_raw(isomt_context *context, uint8_t *shared, size_t shared_size,
                                     isomt_side side, const uint8_t *secret, size_t secret_size,
                                     const uint8_t *peer, size_t peer_size);
+
+/* The same, but gives the shared curve's coefficient A, which is sibc's shared secret. */
+isomt_status isomt_bsidh_derive_curve(isomt_context *context, uint8_t *shared, size_t shared_size,
+                                      isomt_side side, const uint8_t *secret, size_t secret_size,
+                                      const uint8_t *peer, size_t peer_size);
 
 /* A public key that is known to be valid. It is created empty, and a call that fails empties it. */
 typedef struct isomt_basis isomt_basis;

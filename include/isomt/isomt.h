@@ -1,4 +1,5 @@
-/* isomt: constant-time CSIDH on one core or many. B-SIDH, which is broken, is in bsidh.h.
+/* isomt: constant-time CSIDH on one core or many. B-SIDH, which is broken, is in bsidh.h;
+ * lists of requests are in batch.h, other programs' keys in formats.h, and users' sets in params.h.
  *
  * CSIDH-512's quantum security is disputed, and this library has not been audited.
  *
@@ -73,7 +74,12 @@ typedef enum isomt_status {
     ISOMT_ERROR_BASIS_SHORT_ORDER = 53,
     ISOMT_ERROR_BASIS_DEPENDENT = 54,
     ISOMT_ERROR_BASIS_ORIGIN = 55,
-    ISOMT_ERROR_OTHER_SIDE = 56
+    ISOMT_ERROR_OTHER_SIDE = 56,
+
+    ISOMT_ERROR_NO_TWIST = 70,
+    ISOMT_ERROR_SEED_SHORT = 71,
+    ISOMT_ERROR_NOT_IN_FORMAT = 72,
+    ISOMT_ERROR_KEY_BASE64 = 73
 } isomt_status;
 
 /* A phrase that names the cause. Never NULL. */
@@ -221,10 +227,16 @@ int isomt_backend_available(isomt_backend backend);
 
 /* ---- CSIDH key exchange. Constant time in the secret key. ---- */
 
-enum { ISOMT_SHARED_KEY_SIZE = 32 };
+enum { ISOMT_SHARED_KEY_SIZE = 32, ISOMT_MIN_SEED_SIZE = 32 };
 
 isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
                                   const isomt_keyspace *keyspace);
+
+/* The key that a secret seed of at least ISOMT_MIN_SEED_SIZE bytes stands for, in every release.
+ * Each set and key space gives an unrelated one. docs/formats.md defines the mapping. */
+isomt_status isomt_csidh_secret_from_seed(uint8_t *secret, size_t secret_size,
+                                          const isomt_keyspace *keyspace, const uint8_t *seed,
+                                          size_t seed_size);
 
 isomt_status isomt_csidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
                                     const isomt_keyspace *keyspace, const uint8_t *secret,
@@ -241,6 +253,11 @@ isomt_status isomt_csidh_derive_raw(isomt_context *context, uint8_t *shared, siz
                                     const isomt_keyspace *keyspace, const uint8_t *secret,
                                     size_t secret_size, const uint8_t *peer, size_t peer_size);
 
+/* The same bytes as a public key: the peer's, blinded by the secret. */
+isomt_status isomt_csidh_blind(isomt_context *context, uint8_t *public_key, size_t public_size,
+                               const isomt_keyspace *keyspace, const uint8_t *secret,
+                               size_t secret_size, const uint8_t *peer, size_t peer_size);
+
 /* ---- The group action ---- */
 
 /* A curve that is known to be valid, so that a chain of actions validates once. It is created as
@@ -254,6 +271,11 @@ isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *curv
 /* Proves the curve with coefficient A valid or not. `curve` receives it, and may be NULL. */
 isomt_status isomt_csidh_validate(isomt_context *context, isomt_curve *curve, const uint8_t *A,
                                   size_t size);
+
+/* The quadratic twist, -A, in constant time. If the start curve is A = 0, the twist of the curve
+ * that a key leads to is the one that its negative leads to. Refused on the surface, where -A is in
+ * another orbit. */
+isomt_status isomt_csidh_twist(isomt_curve *result, const isomt_curve *curve);
 
 /* Constant time in the exponents, one for each degree, which must lie in the key space. A positive
  * one takes its kernels in E(Fp), and a negative one on the twist. */
@@ -378,6 +400,12 @@ isomt_status isomt_csidh_derive_raw_from(isomt_context *context, uint8_t *shared
                                          size_t shared_size, const isomt_keyspace *keyspace,
                                          const uint8_t *secret, size_t secret_size,
                                          const isomt_curve *peer);
+
+/* As isomt_csidh_blind, from a validated curve to a public key of any kind. */
+isomt_status isomt_csidh_blind_as(isomt_context *context, isomt_key_kind kind, uint8_t *key,
+                                  size_t key_size, const isomt_keyspace *keyspace,
+                                  const uint8_t *secret, size_t secret_size,
+                                  const isomt_curve *peer);
 
 /* ---- Measurements. These structures never change; new figures get new functions. ---- */
 

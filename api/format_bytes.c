@@ -1,0 +1,153 @@
+/* Between isomt's key bytes and other programs'. */
+#include "bsidh_keys.h"
+#include "csidh_curves.h"
+#include "format_layout.h"
+
+enum { LONGEST_KEY = 7 * sizeof(limb) * MAX_LIMBS + ISOMT_BSIKE_KEY_SIZE };
+
+typedef enum direction { IMPORT, EXPORT } direction;
+
+/* A public integer of the set, with a limb to spare. Returns how many limbs that makes. */
+static size_t widen(limb wide[MAX_LIMBS], const limb *value, const isomt_params *params) {
+    memset(wide, 0, MAX_LIMBS * sizeof *wide);
+    memcpy(wide, value, params->limbs * sizeof *wide);
+    return params->limbs + 1;
+}
+
+static void double_mod(limb *a, const limb *p, size_t n) {
+    limbs_add_masked(a, a, a, CT_TRUE, n);
+    limbs_reduce_once(a, a, p, n);
+}
+
+static void halve_mod(limb *a, const limb *p, size_t n) {
+    limbs_add_masked(a, a, p, ct_from_bit(a[0] & 1), n);
+    for (size_t i = 0; i < n; i++)
+        a[i] = a[i] >> 1 | (i + 1 < n ? a[i + 1] << (LIMB_BITS - 1) : 0);
+}
+
+/* CIRCL and highctidh store A * R mod p, with R = 2^(8 * size). Returns whether A is below p. */
+static ct_mask recode_integer(uint8_t *out, size_t out_size, const uint8_t *in, size_t in_size,
+                              const isomt_key_type *type, direction way) {
+    const bool montgomery =
+        type->format == ISOMT_FORMAT_CIRCL || type->format == ISOMT_FORMAT_HIGHCTIDH;
+    limb value[MAX_LIMBS], p[MAX_LIMBS];
+    const size_t n = widen(p, type->params->p, type->params);
+    limbs_from_bytes(value, n, in, in_size);
+    const ct_mask reduced = limbs_less(value, p, n);
+    for (size_t bit = 0; montgomery && bit < 8 * in_size; bit++)
+        (way == EXPORT ? double_mod : halve_mod)(value, p, n);
+    limbs_to_bytes(out, out_size, value);
+    isomt_wipe(value, sizeof value);
+    return reduced;
+}
+
+static isomt_status recode_integers(uint8_t *out, size_t out_size, const uint8_t *in,
+                                    size_t in_size, size_t count, const isomt_key_type *type,
+                                    direction way) {
+    const size_t out_step = out_size / count, in_step = in_size / count;
+    ct_mask reduced = CT_TRUE;
+    for (size_t i = 0; i < count; i++)
+        reduced &=
+            recode_integer(out + i * out_step, out_step, in + i * in_step, in_step, type, way);
+    /* Any ciphertext must reach decapsulation, which rejects a bad one implicitly. Otherwise, one
+     * bit: whether the key is well formed. */
+    return type->kind == ISOMT_KEY_KEM_CIPHERTEXT || ct_declassify_mask(reduced)
+               ? ISOMT_OK
+               : ISOMT_ERROR_NOT_REDUCED;
+}
+
+static isomt_status recode_scalar(uint8_t *out, size_t out_size, const uint8_t *in, size_t in_size,
+                                  const isomt_key_type *type, direction way) {
+    const isomt_side side = type->kind == ISOMT_KEY_KEM_SECRET ? ISOMT_SIDE_B : type->side;
+    if (!is_side(side))
+        return ISOMT_ERROR_ARGUMENT;
+    limb scalar[MAX_LIMBS], drawn[MAX_LIMBS], order[MAX_LIMBS];
+    isomt_status status = ISOMT_OK;
+    if (way == IMPORT && type->format == ISOMT_FORMAT_SIBC) {
+        const size_t n = widen(order, side_of(type->params, side)->order, type->params);
+        limbs_from_bytes(drawn, n, in, in_size);
+        limbs_mod(scalar, drawn, order, n);
+    } else {
+        status = scalar_read(scalar, type->params, side, in);
+    }
+    limbs_to_bytes(out, out_size, scalar);
+    isomt_wipe(scalar, sizeof scalar);
+    isomt_wipe(drawn, sizeof drawn);
+    return status;
+}
+
+/* The secret lies in the type's key space and in the format's. At least one must be known. */
+static isomt_status check_keyspaces(const isomt_key_type *type, const uint8_t *secret) {
+    const char *name = isomt_format_keyspace(type->format);
+    const isomt_keyspace *fixed = NULL;
+    isomt_status status = name             ? isomt_keyspace_find(&fixed, type->params, name)
+                          : type->keyspace ? ISOMT_OK
+                                           : ISOMT_ERROR_ARGUMENT;
+    if (status == ISOMT_OK && type->keyspace)
+        status = type->keyspace->params == type->params ? check_in_keyspace(type->keyspace, secret)
+                                                        : ISOMT_ERROR_OTHER_PARAMS;
+    return status == ISOMT_OK && fixed ? check_in_keyspace(fixed, secret) : status;
+}
+
+/* CIRCL has two exponents to a byte, the first in the high nibble. */
+static isomt_status recode_exponents(uint8_t *out, const uint8_t *in, size_t count,
+                                     const isomt_key_type *type, direction way) {
+    if (type->format != ISOMT_FORMAT_CIRCL)
+        memcpy(out, in, count);
+    else if (way == EXPORT)
+        for (size_t i = 0; i < count; i += 2)
+            out[i / 2] = (uint8_t)(in[i] << 4 | (in[i + 1] & 15));
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = (uint8_t)(((in[i / 2] >> (i % 2 ? 0 : 4) & 15) ^ 8) - 8);
+    return check_keyspaces(type, way == EXPORT ? in : out);
+}
+
+static isomt_status recode_part(uint8_t *out, size_t out_size, const uint8_t *in, size_t in_size,
+                                const key_part *part, const isomt_key_type *type, direction way) {
+    switch (part->content) {
+    case PART_EXPONENTS:
+        return recode_exponents(out, in, part->count, type, way);
+    case PART_SCALAR:
+        return recode_scalar(out, out_size, in, in_size, type, way);
+    case PART_INTEGERS:
+        return recode_integers(out, out_size, in, in_size, part->count, type, way);
+    default:
+        memcpy(out, in, part->count);
+        return ISOMT_OK;
+    }
+}
+
+static isomt_status recode(uint8_t *output, size_t output_size, const isomt_key_type *type,
+                           const uint8_t *in, size_t input_size, direction way) {
+    uint8_t result[LONGEST_KEY], *out = result; /* the output may be the input */
+    key_parts parts;
+    isomt_status status = parts_of(&parts, type);
+    if (status == ISOMT_OK)
+        status =
+            check_buffer(output, output_size, way == EXPORT ? parts.foreign_size : parts.own_size);
+    if (status == ISOMT_OK)
+        status = check_buffer(in, input_size, way == EXPORT ? parts.own_size : parts.foreign_size);
+    for (const key_part *part = parts.at; status == ISOMT_OK && part < parts.at + parts.count;
+         part++) {
+        const size_t out_size = way == EXPORT ? part->foreign_size : part->own_size;
+        const size_t in_size = way == EXPORT ? part->own_size : part->foreign_size;
+        status = recode_part(out, out_size, in, in_size, part, type, way);
+        out += out_size;
+        in += in_size;
+    }
+    if (status == ISOMT_OK)
+        memcpy(output, result, output_size);
+    isomt_wipe(result, sizeof result);
+    return zero_on_failure(status, output, output_size);
+}
+
+isomt_status isomt_format_import(uint8_t *key, size_t key_size, const isomt_key_type *type,
+                                 const uint8_t *foreign, size_t foreign_size) {
+    return recode(key, key_size, type, foreign, foreign_size, IMPORT);
+}
+
+isomt_status isomt_format_export(uint8_t *foreign, size_t foreign_size, const isomt_key_type *type,
+                                 const uint8_t *key, size_t key_size) {
+    return recode(foreign, foreign_size, type, key, key_size, EXPORT);
+}

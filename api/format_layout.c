@@ -1,0 +1,84 @@
+#include "format_layout.h"
+
+#include "buffers.h"
+
+static const struct format_facts {
+    const char *name, *keyspace;
+    const char *sets[4]; /* if there are none, it takes any */
+} formats[] = {
+    [ISOMT_FORMAT_ISOMT] = {"isomt", NULL, {NULL}},
+    [ISOMT_FORMAT_CIRCL] = {"circl", "uniform", {"csidh-512"}},
+    [ISOMT_FORMAT_HIGHCTIDH] = {"highctidh", "ctidh", {"csidh-512", "csidh-1024", "csidh-2048"}},
+    [ISOMT_FORMAT_SIBC] = {"sibc", NULL, {NULL}},
+};
+
+static bool is_format(isomt_format format) {
+    return (size_t)format < sizeof formats / sizeof *formats;
+}
+
+const char *isomt_format_name(isomt_format format) {
+    return is_format(format) ? formats[format].name : NULL;
+}
+
+const char *isomt_format_keyspace(isomt_format format) {
+    return is_format(format) ? formats[format].keyspace : NULL;
+}
+
+static bool has_keys(const isomt_key_type *type) {
+    if (type->kind != ISOMT_RAW_SHARED && isomt_key_size(type->params, type->kind) == 0)
+        return false;
+    if (type->kind == ISOMT_KEY_PUBLIC_2T || type->kind == ISOMT_KEY_PUBLIC_U)
+        return type->format == ISOMT_FORMAT_ISOMT;
+    const char *const *sets = formats[type->format].sets;
+    for (size_t i = 0; sets[i]; i++)
+        if (strcmp(sets[i], type->params->name) == 0)
+            return true;
+    return !sets[0];
+}
+
+static void add_part(key_parts *parts, const isomt_key_type *type, key_part part) {
+    const size_t own = integer_size(type->params);
+    const size_t foreign = type->format == ISOMT_FORMAT_SIBC ? type->params->bits / 8 + 1 : own;
+    const bool integers = part.content == PART_SCALAR || part.content == PART_INTEGERS;
+    part.own_size = part.count * (integers ? own : 1);
+    part.foreign_size = part.count * (integers ? foreign : 1);
+    if (part.content == PART_EXPONENTS && type->format == ISOMT_FORMAT_CIRCL)
+        part.foreign_size /= 2;
+    parts->at[parts->count++] = part;
+    parts->own_size += part.own_size;
+    parts->foreign_size += part.foreign_size;
+}
+
+isomt_status parts_of(key_parts *parts, const isomt_key_type *type) {
+    *parts = (key_parts){0};
+    if (!type || !type->params || !is_format(type->format))
+        return ISOMT_ERROR_ARGUMENT;
+    if (!has_keys(type))
+        return ISOMT_ERROR_NOT_IN_FORMAT;
+    const isomt_params *params = type->params;
+    const isomt_key_kind kind = type->kind;
+    const key_part scalar = {PART_SCALAR, .count = 1},
+                   message = {PART_BYTES, .count = ISOMT_BSIKE_KEY_SIZE};
+    if (kind == ISOMT_KEY_SECRET) {
+        add_part(parts, type,
+                 params->sides ? scalar : (key_part){PART_EXPONENTS, .count = params->degrees});
+        return ISOMT_OK;
+    }
+    if (kind == ISOMT_KEY_KEM_SECRET) {
+        add_part(parts, type, message);
+        add_part(parts, type, scalar);
+    }
+    const size_t size = kind == ISOMT_RAW_SHARED
+                            ? isomt_params_element_size(params)
+                            : isomt_key_size(params, params->sides ? ISOMT_KEY_PUBLIC : kind);
+    add_part(parts, type, (key_part){PART_INTEGERS, .count = size / integer_size(params)});
+    if (kind == ISOMT_KEY_KEM_CIPHERTEXT)
+        add_part(parts, type, message);
+    return ISOMT_OK;
+}
+
+size_t isomt_format_size(const isomt_key_type *type) {
+    key_parts parts;
+    parts_of(&parts, type);
+    return parts.foreign_size;
+}

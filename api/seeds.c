@@ -1,0 +1,162 @@
+/* Keys from a seed, as docs/formats.md defines them. That mapping is a promise, so it shares no
+ * code with the samplers, which may change. It rejects nothing, and so declassifies nothing. */
+#include <stdlib.h>
+
+#include "bsidh_keys.h"
+#include "hash.h"
+#include "keyspace.h"
+
+enum {
+    ROOT_SIZE = 64,
+    SURPLUS = 16,     /* bytes drawn beyond a modulus, for a bias below 2^-128 */
+    COUNT_LIMBS = 10, /* a batch has fewer than 2^584 keys */
+    DRAW_LIMBS = MAX_LIMBS + SURPLUS / sizeof(limb),
+};
+
+static isomt_status hash_seed(uint8_t root[ROOT_SIZE], const char *set, const char *variant,
+                              const uint8_t *seed, size_t size) {
+    static const char domain[] = "isomt-seed-1";
+    if (size < ISOMT_MIN_SEED_SIZE)
+        return ISOMT_ERROR_SEED_SHORT;
+    const hash_input inputs[] = {{domain, sizeof domain},
+                                 {set, strlen(set) + 1},
+                                 {variant, strlen(variant) + 1},
+                                 {seed, size}};
+    return seed ? shake256(root, ROOT_SIZE, inputs, 4) : ISOMT_ERROR_ARGUMENT;
+}
+
+/* The root's number of that index, below a public limit. Both have n limbs. */
+static isomt_status draw_below(limb *r, const limb *limit, size_t n, const uint8_t *root,
+                               limb index) {
+    uint8_t bytes[DRAW_LIMBS * sizeof(limb)], counter[4];
+    limb drawn[DRAW_LIMBS], reduced[DRAW_LIMBS], wide_limit[DRAW_LIMBS] = {0};
+    const size_t size = (limbs_bit_length_var(limit, n) + 7) / 8 + SURPLUS;
+    const size_t wide = n + SURPLUS / sizeof(limb);
+    limbs_to_bytes(counter, sizeof counter, &index);
+    const hash_input inputs[] = {{root, ROOT_SIZE}, {counter, sizeof counter}};
+    const isomt_status status = shake256(bytes, size, inputs, 2);
+    if (status == ISOMT_OK) {
+        memcpy(wide_limit, limit, n * sizeof *limit);
+        limbs_from_bytes(drawn, wide, bytes, size);
+        limbs_mod(reduced, drawn, wide_limit, wide);
+        memcpy(r, reduced, n * sizeof *r);
+    }
+    isomt_wipe(bytes, sizeof bytes);
+    isomt_wipe(drawn, sizeof drawn);
+    isomt_wipe(reduced, sizeof reduced);
+    return status;
+}
+
+static isomt_status draw_exponent(uint8_t *exponent, const isomt_keyspace *keyspace, size_t degree,
+                                  const uint8_t *root) {
+    const limb bound = keyspace->bounds[degree];
+    const limb below_zero = keyspace->style == STYLE_MCR ? 0 : bound;
+    const limb step = keyspace->style == STYLE_DUMMY_FREE ? 2 : 1;
+    const limb choices = (below_zero + bound) / step + 1;
+    limb rank = 0;
+    const isomt_status status = draw_below(&rank, &choices, 1, root, degree);
+    *exponent = (uint8_t)(step * rank - below_zero);
+    isomt_wipe(&rank, sizeof rank);
+    return status;
+}
+
+typedef limb key_count[COUNT_LIMBS];
+
+/* At n * (bound + 1) + m, how many vectors of n entries have magnitudes that add up to at most m.
+ */
+static key_count *count_vectors(size_t size, size_t bound) {
+    const size_t row = bound + 1;
+    key_count *counts = calloc((size + 1) * row, sizeof *counts);
+    for (size_t at = 0; counts && at < (size + 1) * row; at++) {
+        if (at < row || at % row == 0) {
+            counts[at][0] = 1;
+            continue;
+        }
+        limbs_add_masked(counts[at], counts[at - 1], counts[at - row], CT_TRUE, COUNT_LIMBS);
+        limbs_add_masked(counts[at], counts[at], counts[at - row - 1], CT_TRUE, COUNT_LIMBS);
+    }
+    return counts;
+}
+
+/* The first entry of the vector of that rank, in lexicographic order; `rests` counts the choices
+ * for the others. Leaves their rank and their budget. The entry rises from -budget to budget as
+ * what it leaves over rises and falls again, and that public number is the index. */
+static uint8_t take_first_entry(limb *rank, int64_t *budget, key_count *rests, int64_t bound) {
+    key_count less;
+    ct_mask searching = CT_TRUE;
+    uint64_t entry = 0, left = 0;
+    for (int64_t step = 0; step <= 2 * bound; step++) {
+        const bool positive = step > bound;
+        const int64_t rest = positive ? 2 * bound - step : step, magnitude = *budget - rest;
+        const ct_mask tried = searching & ~ct_is_negative(magnitude - positive);
+        const ct_mask here = tried & ct_from_bit(limbs_sub(less, rank, rests[rest], COUNT_LIMBS));
+        limbs_select(rank, tried & ~here, less, rank, COUNT_LIMBS);
+        entry |= here & (uint64_t)(positive ? magnitude : -magnitude);
+        left |= here & (uint64_t)rest;
+        searching &= ~here;
+    }
+    isomt_wipe(less, sizeof less);
+    *budget = (int64_t)left;
+    return (uint8_t)entry;
+}
+
+static isomt_status draw_batch(uint8_t *exponents, key_batch batch, size_t bound,
+                               const uint8_t *root) {
+    key_count rank, *counts = count_vectors(batch.size, bound);
+    if (!counts)
+        return ISOMT_ERROR_MEMORY;
+    int64_t budget = (int64_t)bound;
+    const isomt_status status =
+        draw_below(rank, counts[batch.size * (bound + 1) + bound], COUNT_LIMBS, root, batch.index);
+    for (size_t i = 0; status == ISOMT_OK && i < batch.size; i++)
+        exponents[i] = take_first_entry(rank, &budget, counts + (batch.size - 1 - i) * (bound + 1),
+                                        (int64_t)bound);
+    isomt_wipe(rank, sizeof rank);
+    free(counts);
+    return status;
+}
+
+static isomt_status draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace,
+                                   const uint8_t *root) {
+    isomt_status status = ISOMT_OK;
+    for (key_batch b = first_batch(keyspace); status == ISOMT_OK && b.size > 0;
+         b = next_batch(keyspace, b))
+        status = keyspace->style == STYLE_CTIDH
+                     ? draw_batch(secret + b.first, b, keyspace->bounds[b.first], root)
+                     : draw_exponent(secret + b.first, keyspace, b.first, root);
+    return status;
+}
+
+isomt_status isomt_csidh_secret_from_seed(uint8_t *secret, size_t secret_size,
+                                          const isomt_keyspace *keyspace, const uint8_t *seed,
+                                          size_t seed_size) {
+    uint8_t root[ROOT_SIZE];
+    isomt_status status = keyspace ? check_buffer(secret, secret_size, keyspace->params->degrees)
+                                   : ISOMT_ERROR_ARGUMENT;
+    if (status == ISOMT_OK)
+        status = hash_seed(root, keyspace->params->name, keyspace->name, seed, seed_size);
+    if (status == ISOMT_OK)
+        status = draw_exponents(secret, keyspace, root);
+    isomt_wipe(root, sizeof root);
+    return zero_on_failure(status, secret, secret_size);
+}
+
+isomt_status isomt_bsidh_secret_from_seed(uint8_t *secret, size_t secret_size,
+                                          const isomt_params *params, isomt_side side,
+                                          const uint8_t *seed, size_t seed_size) {
+    uint8_t root[ROOT_SIZE];
+    limb scalar[MAX_LIMBS];
+    isomt_status status = !params || !is_side(side) ? ISOMT_ERROR_ARGUMENT
+                          : !params->sides
+                              ? ISOMT_ERROR_OTHER_FAMILY
+                              : check_buffer(secret, secret_size, integer_size(params));
+    if (status == ISOMT_OK)
+        status = hash_seed(root, params->name, side == ISOMT_SIDE_A ? "a" : "b", seed, seed_size);
+    if (status == ISOMT_OK)
+        status = draw_below(scalar, side_of(params, side)->order, params->limbs, root, 0);
+    if (status == ISOMT_OK)
+        limbs_to_bytes(secret, secret_size, scalar);
+    isomt_wipe(root, sizeof root);
+    isomt_wipe(scalar, sizeof scalar);
+    return zero_on_failure(status, secret, secret_size);
+}

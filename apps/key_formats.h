@@ -1,0 +1,39 @@
+/* Keys in memory, and which format the options say that they are read and written in. */
+#ifndef ISOMT_KEY_FORMATS_H
+#define ISOMT_KEY_FORMATS_H
+
+#include <isomt/formats.h>
+
+#include "fail.h"
+#include "session.h"
+
+typedef struct key {
+    isomt_key_kind kind;
+    isomt_side side;    /* that made it; CSIDH ignores this */
+    const char *source; /* for messages, or NULL */
+    uint8_t *bytes;
+    size_t size;
+} key;
+
+/* A zeroed key of the session's set. */
+key key_create(const session *s, isomt_key_kind kind, isomt_side side);
+void key_destroy(key *k); /* takes a zeroed structure too */
+
+bool is_secret(isomt_key_kind kind);
+
+/* What --format, --from or --to names. */
+isomt_format format_option(const session *s, option_id option);
+
+isomt_key_type type_of_key(const session *s, isomt_format format, const key *k);
+
+/* Whether the format has that kind of key for the session's set. */
+bool format_has_kind(refusal *why, const session *s, isomt_format format, isomt_key_kind kind);
+
+/* The same for a key that only the options describe. A secret's key space becomes the session's. */
+bool adopt_format(refusal *why, session *s, isomt_format format, isomt_key_kind kind);
+
+/* As `accepted`, for a call on a secret and perhaps another key: blames the one at fault. */
+bool keys_accepted(refusal *why, const session *s, isomt_status status, const char *secret,
+                   const char *other);
+
+#endif

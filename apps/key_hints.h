@@ -1,0 +1,13 @@
+/* Telling a user that a refused key would be valid in another format. */
+#ifndef ISOMT_KEY_HINTS_H
+#define ISOMT_KEY_HINTS_H
+
+#include "key_parse.h"
+
+/* Adds the options under which the input would be accepted, if there are any. */
+void add_format_hint(refusal *why, const session *s, const key_input *in);
+
+/* As key_parse, with that hint. */
+bool key_parse_with_hint(refusal *why, key *k, session *s, const key_input *in);
+
+#endif

@@ -1,0 +1,30 @@
+/* The lines of a stream as they arrive, in bounded memory. It may be UTF-8 or UTF-16, with any line
+ * ends. Blank lines and # comments are skipped.
+ *
+ * Lines hold secrets. They are compared with layout characters only, for which every hex or base64
+ * digit gives the same answer. */
+#ifndef ISOMT_LINE_READER_H
+#define ISOMT_LINE_READER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MAX_LINE = 64 * 1024 };
+
+typedef struct line_reader line_reader;
+
+typedef struct text_line {
+    const char *text; /* lasts until the next call; what is not ASCII or a space is DEL */
+    size_t length;
+    bool too_long; /* it is then cut short */
+    unsigned long long number;
+} text_line;
+
+/* Of a file, or of standard input for "-". */
+line_reader *lines_open(const char *path);
+void lines_close(line_reader *reader);
+
+/* Returns false at the end; or, unless told to wait, if no whole line has come yet. */
+bool lines_next(line_reader *reader, text_line *line, bool wait);
+
+#endif

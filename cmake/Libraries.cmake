@@ -1,0 +1,45 @@
+# The libraries that users link: isomt::static, isomt::shared, and isomt::isomt for one of them.
+#
+# Both hold one object, into which every layer is linked. Only the API stays global in it, so the
+# layers' short names cannot clash with a user's, even in a static link.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.4)
+set(isomt_dependencies OpenMP::OpenMP_C PkgConfig::HWLOC OpenSSL::Crypto Threads::Threads m)
+
+set(layers isomt isomt_parallel isomt_strategies isomt_scheduler isomt_core isomt_recipe)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+set(whole ${PROJECT_BINARY_DIR}/isomt$<CONFIG>.o)
+add_custom_command(OUTPUT ${whole}
+  COMMAND ${CMAKE_LINKER} -r -o ${whole}.all --whole-archive ${archives}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=isomt_*
+          ${whole}.all ${whole}
+  DEPENDS ${layers} COMMENT "Joining the layers" VERBATIM)
+add_custom_target(isomt_whole DEPENDS ${whole}) # so that the libraries do not race to make it
+
+function(isomt_library name type)
+  add_library(${name} ${type} ${whole})
+  set_source_files_properties(${whole} PROPERTIES GENERATED ON EXTERNAL_OBJECT ON)
+  add_dependencies(${name} isomt_whole)
+  set_target_properties(${name} PROPERTIES
+    OUTPUT_NAME isomt LINKER_LANGUAGE C INSTALL_RPATH_USE_LINK_PATH ON)
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${name} PRIVATE "$<BUILD_INTERFACE:${isomt_dependencies}>")
+  # OpenMP's threads outlive a call, so neither they nor this library may be unloaded.
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-z,noexecstack
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+endfunction()
+
+isomt_library(isomt_static STATIC)
+isomt_library(isomt_shared SHARED)
+# The API only grows, so the soname stays.
+set_target_properties(isomt_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_library(isomt::static ALIAS isomt_static)
+add_library(isomt::shared ALIAS isomt_shared)
+if(BUILD_SHARED_LIBS)
+  add_library(isomt::isomt ALIAS isomt_shared)
+else()
+  add_library(isomt::isomt ALIAS isomt_static)
+endif()

@@ -1,0 +1,68 @@
+/* Lists of independent requests, of any sets, spread over a context's threads. Each runs whole on
+ * one thread, which scales better than splitting it; a lone request is split all the same.
+ *
+ * The rules of isomt.h hold, for each request by itself. */
+#ifndef ISOMT_BATCH_H
+#define ISOMT_BATCH_H
+
+#include <isomt/bsidh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* Each does what the function of its name does, in the request's family. */
+typedef enum isomt_operation {
+    ISOMT_OPERATION_PUBLIC_KEY = 1, /* takes no peer */
+    ISOMT_OPERATION_VALIDATE = 2,   /* takes the peer alone, and has no output */
+    ISOMT_OPERATION_DERIVE = 3,
+    ISOMT_OPERATION_DERIVE_RAW = 4,
+    ISOMT_OPERATION_DERIVE_CURVE = 5, /* in CSIDH, the same as DERIVE_RAW */
+    ISOMT_OPERATION_BLIND = 6         /* CSIDH only */
+} isomt_operation;
+
+/* Members that do not apply stay zero, and a kind of 0 is ISOMT_KEY_PUBLIC. No output may overlap
+ * another request's buffers. This structure never changes. */
+typedef struct isomt_request {
+    isomt_operation operation;
+    const isomt_params *params;
+    const isomt_keyspace *keyspace; /* CSIDH: the secret's */
+    isomt_side side;                /* B-SIDH: the secret's, or for VALIDATE the peer's */
+    const uint8_t *secret;
+    size_t secret_size;
+    isomt_key_kind peer_kind; /* CSIDH */
+    const uint8_t *peer;
+    size_t peer_size;
+    isomt_key_kind output_kind; /* of a public key; ISOMT_KEY_KEM_PUBLIC takes a B-SIKE secret */
+    uint8_t *output;
+    size_t output_size;
+    isomt_curve *curve;  /* CSIDH's VALIDATE: receives the curve, and may be NULL */
+    isomt_status status; /* receives how the request went */
+} isomt_request;
+
+/* Keeps each thread's plans for each set that it has met, so those sets must outlive it. */
+typedef struct isomt_batch isomt_batch;
+
+/* Requests run with the context's threads, options and random source, as they are at each run. An
+ * option that another set cannot take is left at its default there. The context must outlive the
+ * batch, and a run is a call on it. */
+isomt_status isomt_batch_create(isomt_batch **batch, isomt_context *context);
+void isomt_batch_destroy(isomt_batch *batch); /* takes NULL too */
+
+/* Runs up to ISOMT_MAX_ACTIONS requests. One that is refused does not stop the others, and is not
+ * a failure of this call. If the call does fail, every request fails with its status. */
+isomt_status isomt_batch_run(isomt_batch *batch, isomt_request *requests, size_t count);
+
+/* The threads that independent requests can use: every physical core that the caller's affinity
+ * mask and CPU quota allow, which may be more than ISOMT_THREADS_AUTO takes. */
+isomt_status isomt_batch_threads(isomt_context *context, unsigned *threads);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,53 @@
+"""Contexts, lent to one call at a time.
+
+They live in pools that all objects with the same options share, so an object is cheap to make and
+to unpickle, and any thread may use it. There is no lock, which a fork could leave held.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import byref, c_uint, c_void_p
+from functools import cache
+
+from ._errors import check
+from ._native import lib
+from ._sets import ParameterSet
+
+BACKENDS = ("auto", "portable", "adx", "ifma")
+
+
+class Context:
+    def __init__(self, params: ParameterSet, backend: str, threads: int | None) -> None:
+        """With `threads` None, it takes every usable core."""
+        self._lib = lib  # for __del__, which may run after the module's names are gone
+        self.handle, self.batch = c_void_p(), c_void_p()
+        check(lib.isomt_context_create(byref(self.handle), params.handle))
+        check(lib.isomt_context_set_backend(self.handle, BACKENDS.index(backend)), backend)
+        count = c_uint(threads or 0)
+        if threads is None:
+            check(lib.isomt_batch_threads(self.handle, byref(count)))
+        self.threads = count.value
+        check(lib.isomt_context_set_threads(self.handle, count))
+        check(lib.isomt_batch_create(byref(self.batch), self.handle))
+
+    def __del__(self) -> None:
+        self._lib.isomt_batch_destroy(self.batch)
+        self._lib.isomt_context_destroy(self.handle)
+
+
+@cache
+def _pool(params: ParameterSet, backend: str, threads: int | None) -> list[Context]:
+    return []
+
+
+@contextmanager
+def borrowed(params: ParameterSet, backend: str, threads: int | None) -> Iterator[Context]:
+    idle = _pool(params, backend, threads)
+    try:
+        context = idle.pop()
+    except IndexError:
+        context = Context(params, backend, threads)
+    try:
+        yield context
+    finally:
+        idle.append(context)

@@ -1,0 +1,293 @@
+"""CSIDH: key exchange, and the group action on integers."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable
+from ctypes import c_void_p, create_string_buffer
+from itertools import repeat
+from operator import index
+from typing import SupportsIndex
+
+from ._contexts import Context
+from ._curve import Curve, NativeCurve
+from ._errors import (
+    EXPONENT_RANGE,
+    NOT_REDUCED,
+    OUTSIDE_KEYSPACE,
+    Error,
+    InputError,
+    UsageError,
+    check,
+    error_for,
+    position_of,
+)
+from ._keys import FORMATS, PublicKey, SecretKey, as_bytes
+from ._native import MAX_EXPONENT, Family, Operation, Request, lib
+from ._scheme import Call, Scheme, for_item, run_calls, turns
+from ._sets import find_set, parameter_sets
+
+Exponents = Iterable[SupportsIndex]
+
+
+class CSIDH(Scheme):
+    """A set and a key space. Any thread may use it, and it pickles.
+
+    "ctidh-N" means "csidh-N" with the key space "ctidh". With `threads` None, a single call takes
+    one thread and a batch every usable core.
+    """
+
+    def __init__(
+        self,
+        params: str = "csidh-512",
+        keyspace: str | None = None,
+        *,
+        threads: int | None = None,
+        backend: str = "auto",
+    ) -> None:
+        name = params.replace("ctidh-", "csidh-")
+        if name != params and name in parameter_sets():
+            if keyspace not in (None, "ctidh"):
+                raise UsageError(f"{params} means {name} with the key space ctidh, not {keyspace}")
+            params, keyspace = name, "ctidh"
+        super().__init__(find_set(params, Family.CSIDH), threads, backend)
+        self._keyspace_name = next(iter(self._set.keyspaces)) if keyspace is None else keyspace
+        self._keyspace = self._set.keyspace(self._keyspace_name)
+
+    def _arguments(self) -> tuple[str, ...]:
+        return (self.params, self.keyspace)
+
+    @property
+    def keyspace(self) -> str:
+        return self._keyspace_name
+
+    @property
+    def keyspaces(self) -> list[str]:
+        """All that the set has."""
+        return list(self._set.keyspaces)
+
+    @property
+    def style(self) -> str:
+        """mcr, oayt, dummy-free or ctidh."""
+        return str(lib.isomt_keyspace_style(self._keyspace).decode())
+
+    @property
+    def key_bits(self) -> float:
+        return float(lib.isomt_keyspace_bits(self._keyspace))
+
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        """Ascending. Exponents and bounds follow this order."""
+        return self._set.degrees
+
+    @property
+    def bounds(self) -> tuple[int, ...]:
+        """In the style ctidh, a batch of degrees shares its bound."""
+        return tuple(lib.isomt_keyspace_bound(self._keyspace, i) for i in range(len(self.degrees)))
+
+    @property
+    def start_curve(self) -> Curve:
+        return NativeCurve(self._set).to_curve()
+
+    def generate_secret(self, seed: bytes | None = None) -> SecretKey:
+        """A fresh key, or the one that a seed of 32 or more bytes stands for in every release."""
+        key = create_string_buffer(len(self.degrees))
+        if seed is None:
+            with self._context() as context:
+                check(lib.isomt_csidh_generate(context.handle, key, len(key), self._keyspace))
+        else:
+            seed = as_bytes(seed, "a seed")
+            check(lib.isomt_csidh_secret_from_seed(key, len(key), self._keyspace, seed, len(seed)))
+        return SecretKey(self.params, "secret", self.keyspace, key.raw)
+
+    def secret_from_bytes(self, data: bytes, format: str = "isomt") -> SecretKey:
+        """In the format's own key space if it has one, and else in this object's."""
+        fixed = lib.isomt_format_keyspace(position_of("format", format, FORMATS))
+        keyspace = fixed.decode() if fixed else self.keyspace
+        return SecretKey._imported(self._set, "secret", keyspace, data, format)
+
+    def public_from_bytes(self, data: bytes, format: str = "isomt") -> PublicKey:
+        """Validates the key, since the bytes do not say which format they are in."""
+        return self._import_public(data, format, "public", "")
+
+    def _blind_call(self, secret: SecretKey, peer: PublicKey) -> Call[PublicKey]:
+        return self._key_call(self._pair_request(Operation.BLIND, secret, peer), "public", "")
+
+    def blind(self, secret: SecretKey, peer: PublicKey) -> PublicKey:
+        """As `derive`, but returns the resulting curve as a public key."""
+        return self._run(self._blind_call(secret, peer))
+
+    def blind_many(self, pairs: Iterable[tuple[SecretKey, PublicKey]]) -> list[PublicKey]:
+        return self._run_all(lambda pair: self._blind_call(*pair), pairs)
+
+    def _known(self, curve: SupportsIndex | None) -> NativeCurve | None:
+        """The curve, if it needs no validation."""
+        if isinstance(curve, Curve) and curve._native and curve._native.params is self._set:
+            return curve._native
+        is_start = curve is None or index(curve) == self._set.start_A
+        return NativeCurve(self._set) if is_start else None
+
+    def _encoded(self, curve: SupportsIndex) -> bytes:
+        if index(curve) < 0:
+            raise error_for(NOT_REDUCED, "a curve's A must lie from 0 to p - 1")
+        if index(curve) >= self.p:
+            raise error_for(NOT_REDUCED)
+        return index(curve).to_bytes(self._set.element_size, "little")
+
+    def _validated(self, context: Context, curve: SupportsIndex | None) -> NativeCurve:
+        native = self._known(curve)
+        if native is None:
+            native, encoded = NativeCurve(self._set), self._encoded(curve or 0)
+            check(lib.isomt_csidh_validate(context.handle, native.handle, encoded, len(encoded)))
+        return native
+
+    def _packed(self, exponents: Exponents, too_large: int) -> array[int]:
+        try:
+            packed = array("i", map(index, exponents))
+        except OverflowError:
+            raise error_for(too_large) from None
+        if len(packed) != len(self.degrees):
+            raise InputError(
+                f"wrong length: {self.params} needs {len(self.degrees)} exponents, "
+                f"not {len(packed)}"
+            )
+        return packed
+
+    def curve(self, A: SupportsIndex | PublicKey) -> Curve:
+        """Validates the curve y² = x³ + Ax² + x, or a public key's, or raises CurveError."""
+        if isinstance(A, PublicKey):
+            self._check_key(A, PublicKey, ("public", "public-2t", "public-u"))
+            A = int.from_bytes(A.data[: self._set.element_size], "little")
+        with self._context() as context:
+            return self._validated(context, index(A)).to_curve()
+
+    def twist(self, curve: SupportsIndex) -> Curve:
+        """-A mod p. It is refused on the surface."""
+        result = NativeCurve(self._set)
+        with self._context() as context:
+            source = self._validated(context, curve)
+        check(lib.isomt_csidh_twist(result.handle, source.handle))
+        return result.to_curve()
+
+    def action(
+        self,
+        exponents: Exponents,
+        curve: SupportsIndex | None = None,
+        *,
+        bound: int | None = None,
+        vartime: bool = False,
+    ) -> Curve:
+        """The curve that the exponents lead to from `curve`, by default the start curve.
+
+        They lie in the key space; or from -bound to bound; or, with `vartime`, they are public and
+        go up to 100,000. A plain integer is validated first.
+        """
+        if bound is not None and (vartime or not 0 <= index(bound) <= MAX_EXPONENT):
+            raise UsageError(f"bound goes from 0 to {MAX_EXPONENT}, and not with vartime")
+        limit: tuple[int, ...]
+        if vartime:
+            function, limit = lib.isomt_csidh_action_vartime, ()
+        elif bound is not None:
+            function, limit = lib.isomt_csidh_action_bounded, (index(bound),)
+        else:
+            function, limit = lib.isomt_csidh_action, (self._keyspace,)
+        in_keyspace = bound is None and not vartime
+        packed = self._packed(exponents, OUTSIDE_KEYSPACE if in_keyspace else EXPONENT_RANGE)
+        result = NativeCurve(self._set)
+        with self._context() as context:
+            source = self._validated(context, curve)
+            status = function(
+                context.handle, result.handle, *limit, *packed.buffer_info(), source.handle
+            )
+        if status == OUTSIDE_KEYSPACE:
+            raise InputError(
+                f"{error_for(status)} {self.keyspace}; give bound= or vartime= for others", status
+            )
+        check(status)
+        return result.to_curve()
+
+    def _validated_many(
+        self, context: Context, curves: list[SupportsIndex | None], first: int
+    ) -> list[NativeCurve]:
+        """Equal integers are validated once."""
+        natives, calls, numbers = [], [], []
+        fresh: dict[bytes, NativeCurve] = {}
+        for number, curve in enumerate(curves, first):
+            native = self._known(curve)
+            try:
+                encoded = b"" if native else self._encoded(curve or 0)
+            except Error as error:
+                raise for_item(number, error) from None
+            if not native and encoded not in fresh:
+                fresh[encoded] = NativeCurve(self._set)
+                request = Request(Operation.VALIDATE, self._set.handle, curve=fresh[encoded].handle)
+                request.peer, request.peer_size = encoded, len(encoded)
+                calls.append(Call(request, 0, bytes))
+                numbers.append(number)
+            natives.append(native or fresh[encoded])
+        run_calls(context, calls)
+        for number, call in zip(numbers, calls, strict=True):
+            check(call.request.status, f"item {number}")
+        return natives
+
+    def _act_together(
+        self, context: Context, keys: list[Exponents], sources: list[NativeCurve], first: int
+    ) -> list[Curve]:
+        packed, size = array("i"), len(self.degrees)
+        for number, key in enumerate(keys, first):
+            try:
+                packed += self._packed(key, OUTSIDE_KEYSPACE)
+            except Error as error:
+                raise for_item(number, error) from None
+        results = [NativeCurve(self._set) for _ in keys]
+        handles = c_void_p * len(keys)
+        status = lib.isomt_csidh_action_many(
+            context.handle,
+            handles(*(result.handle for result in results)),
+            self._keyspace,
+            packed.buffer_info()[0],
+            size,
+            handles(*(source.handle for source in sources)),
+            len(keys),
+        )
+        if status == OUTSIDE_KEYSPACE:
+            inside = (self._holds(packed[at : at + size]) for at in range(0, len(packed), size))
+            raise error_for(status, f"item {first + list(inside).index(False)}")
+        check(status)
+        return [result.to_curve() for result in results]
+
+    def _holds(self, exponents: array[int]) -> bool:
+        try:
+            self.secret_from_bytes(array("b", exponents).tobytes())
+        except (InputError, OverflowError):
+            return False
+        return True
+
+    def action_many(
+        self,
+        exponents: Iterable[Exponents],
+        curves: Iterable[SupportsIndex] | SupportsIndex | None = None,
+    ) -> list[Curve]:
+        """Independent actions of the key space, spread over the cores.
+
+        `curves` is one for each list of exponents, or one for all, by default the start curve.
+        """
+        keys = list(exponents)
+        starts: list[SupportsIndex | None]
+        if isinstance(curves, Iterable):
+            starts = list(curves)
+        else:
+            starts = list(
+                repeat(self.start_curve if curves is None else self.curve(curves), len(keys))
+            )
+        if len(starts) != len(keys):
+            raise InputError(
+                f"wrong length: {len(starts)} curves for {len(keys)} lists of exponents"
+            )
+        results: list[Curve] = []
+        with self._batch_context() as context:
+            for turn in turns(range(len(keys)), context.threads):
+                part = slice(turn[0], turn[-1] + 1)
+                sources = self._validated_many(context, starts[part], part.start)
+                results += self._act_together(context, keys[part], sources, part.start)
+        return results

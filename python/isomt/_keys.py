@@ -1,0 +1,144 @@
+"""Keys: immutable values that know their set, and are written as the programs' key lines."""
+
+from __future__ import annotations
+
+import hmac
+from array import array
+from ctypes import byref, create_string_buffer
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ._errors import InputError, UsageError, check, position_of
+from ._native import Family, KeyType, Kind, Label, lib
+from ._sets import ParameterSet, find_set, listed
+
+FORMATS = [name.decode() for name in listed(lib.isomt_format_name)]
+KINDS = {lib.isomt_key_kind_name(kind).decode(): kind for kind in Kind if kind != Kind.RAW_SHARED}
+SIDES = ("a", "b")
+
+K = TypeVar("K", bound="Key")
+
+
+def side_number(side: str) -> int:
+    return 1 + position_of("side", side, SIDES)
+
+
+def as_bytes(data: bytes, what: str) -> bytes:
+    """Takes any buffer. bytes() alone would take an integer too, and give so many zeros."""
+    try:
+        return bytes(memoryview(data))
+    except TypeError:
+        raise TypeError(f"{what} must be bytes, not {type(data).__name__}") from None
+
+
+def key_type(format: str, params: ParameterSet, kind: Kind, variant: str = "") -> KeyType:
+    """`variant` is a secret's key space or side."""
+    result = KeyType(position_of("format", format, FORMATS), kind, params.handle)
+    if kind == Kind.SECRET and params.family == Family.CSIDH:
+        result.keyspace = params.keyspace(variant)
+    elif kind == Kind.SECRET:
+        result.side = side_number(variant)
+    if lib.isomt_format_size(byref(result)) == 0:
+        name = kind.name.lower().replace("_", "-")
+        raise UsageError(f"the format {format} has no {name} keys of {params.name}")
+    return result
+
+
+def exported(data: bytes, to: KeyType, subject: str) -> bytes:
+    result = create_string_buffer(lib.isomt_format_size(byref(to)))
+    check(lib.isomt_format_export(result, len(result), byref(to), data, len(data)), subject)
+    return result.raw
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    params: str
+    kind: str
+    variant: str
+    """A CSIDH secret's key space, a B-SIDH key's side, or else empty."""
+    data: bytes = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Key)
+            and (self.params, self.kind, self.variant) == (other.params, other.kind, other.variant)
+            and hmac.compare_digest(self.data, other.data)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.params, self.kind, self.variant, self.data))
+
+    def __bytes__(self) -> bytes:
+        return self.data
+
+    @classmethod
+    def _check_kind(cls, kind: str) -> None:
+        if kind.endswith("secret") != issubclass(cls, SecretKey) or kind == "kem-ciphertext":
+            raise InputError(f"wrong kind: a {kind} key is no {cls.__name__}")
+
+    @classmethod
+    def _imported(
+        cls: type[K], params: ParameterSet, kind: str, variant: str, data: bytes, format: str
+    ) -> K:
+        position_of("kind", kind, list(KINDS))
+        cls._check_kind(kind)
+        data, source = as_bytes(data, "a key"), key_type(format, params, KINDS[kind], variant)
+        size = lib.isomt_format_size(byref(source))
+        if len(data) != size:
+            raise InputError(
+                f"wrong length: {format}'s {kind} key of {params.name} has {size} bytes, "
+                f"not {len(data)}"
+            )
+        own = create_string_buffer(params.key_size(KINDS[kind]))
+        check(lib.isomt_format_import(own, len(own), byref(source), data, size), f"the {kind} key")
+        return cls(params.name, kind, variant, own.raw)
+
+    @classmethod
+    def from_line(cls: type[K], text: str | bytes) -> K:
+        """Reads a key line, or the contents of a key file. A public key is not yet validated."""
+        raw = text.encode() if isinstance(text, str) else as_bytes(text, "a key line")
+        label = Label()
+        check(lib.isomt_key_read_label(byref(label), raw, len(raw)))
+        params, variant = find_set(label.params.decode()), label.variant.decode()
+        kind = lib.isomt_key_kind_name(label.kind).decode()
+        cls._check_kind(kind)
+        if params.key_size(label.kind) == 0:
+            raise InputError(f"wrong kind: {params.name} has no {kind} keys")
+        if kind == "public" and variant not in (SIDES if params.family == Family.BSIDH else ("",)):
+            raise InputError("wrong side: a public key line says a or b in B-SIDH, and only there")
+        data = create_string_buffer(params.key_size(label.kind))
+        check(lib.isomt_key_read(data, len(data), raw, len(raw)), f"the {kind} key")
+        return cls._imported(params, kind, variant, data.raw, "isomt")
+
+    def to_line(self) -> str:
+        """The line that the programs read and write."""
+        label = byref(Label(KINDS[self.kind], self.params.encode(), self.variant.encode()))
+        line = create_string_buffer(lib.isomt_key_line_size(label, len(self.data)))
+        check(lib.isomt_key_write(line, len(line), label, self.data, len(self.data)))
+        return line.raw[:-1].decode()
+
+    def to_bytes(self, format: str = "isomt") -> bytes:
+        """The bytes that isomt, circl, highctidh or sibc takes."""
+        to = key_type(format, find_set(self.params), KINDS[self.kind], self.variant)
+        return exported(self.data, to, f"the {self.kind} key, for {format}")
+
+
+class PublicKey(Key):
+    """str() gives its key line."""
+
+    def __str__(self) -> str:
+        return self.to_line()
+
+    def __repr__(self) -> str:
+        return f"PublicKey.from_line({self.to_line()!r})"
+
+
+class SecretKey(Key):
+    """str() and repr() leave out its digits, but a pickle holds them."""
+
+    @property
+    def exponents(self) -> list[int]:
+        """CSIDH: one for each degree."""
+        if find_set(self.params).family != Family.CSIDH:
+            raise UsageError("only a CSIDH secret has exponents")
+        return array("b", self.data).tolist()

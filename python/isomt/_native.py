@@ -1,0 +1,141 @@
+"""The C API's prototypes and structures. ctypes releases the GIL during every call."""
+
+import ctypes
+from ctypes import c_char, c_char_p, c_double, c_int, c_size_t, c_uint, c_void_p
+from enum import IntEnum
+from importlib.resources import files
+
+NAME_SIZE = 48
+SHARED_KEY_SIZE = 32
+KEM_KEY_SIZE = 16
+MAX_EXPONENT = 100_000
+MAX_THREADS = 256
+
+
+class Family(IntEnum):
+    CSIDH = 1
+    BSIDH = 2
+
+
+class Kind(IntEnum):
+    RAW_SHARED = 0
+    SECRET = 1
+    PUBLIC = 2
+    KEM_SECRET = 3
+    KEM_PUBLIC = 4
+    KEM_CIPHERTEXT = 5
+    PUBLIC_2T = 6
+    PUBLIC_U = 7
+
+
+class Operation(IntEnum):
+    PUBLIC_KEY = 1
+    VALIDATE = 2
+    DERIVE = 3
+    DERIVE_RAW = 4
+    DERIVE_CURVE = 5
+    BLIND = 6
+
+
+class Label(ctypes.Structure):
+    _fields_ = (("kind", c_int), ("params", c_char * NAME_SIZE), ("variant", c_char * NAME_SIZE))
+
+
+class KeyType(ctypes.Structure):
+    _fields_ = (
+        ("format", c_int),
+        ("kind", c_int),
+        ("params", c_void_p),
+        ("keyspace", c_void_p),
+        ("side", c_int),
+    )
+
+
+class Request(ctypes.Structure):
+    _fields_ = (
+        ("operation", c_int),
+        ("params", c_void_p),
+        ("keyspace", c_void_p),
+        ("side", c_int),
+        ("secret", c_char_p),
+        ("secret_size", c_size_t),
+        ("peer_kind", c_int),
+        ("peer", c_char_p),
+        ("peer_size", c_size_t),
+        ("output_kind", c_int),
+        ("output", c_void_p),
+        ("output_size", c_size_t),
+        ("curve", c_void_p),
+        ("status", c_int),
+    )
+
+
+# The result, then the arguments. A status or an enumeration is an int.
+_TYPES = {
+    "v": None,
+    "i": c_int,
+    "u": c_uint,
+    "z": c_size_t,
+    "d": c_double,
+    "p": c_void_p,
+    "s": c_char_p,
+}
+PROTOTYPES = {
+    "strerror": "s i",
+    "version": "s ",
+    "params_at": "p z",
+    "params_name": "s p",
+    "params_family": "i p",
+    "params_element_size": "z p",
+    "params_integer_size": "z p",
+    "params_number": "i pzpi",
+    "params_degree_count": "z p",
+    "params_degree": "u pz",
+    "keyspace_at": "p pz",
+    "keyspace_name": "s p",
+    "keyspace_style": "s p",
+    "keyspace_bits": "d p",
+    "keyspace_bound": "i pz",
+    "context_create": "i pp",
+    "context_destroy": "v p",
+    "context_set_backend": "i pi",
+    "context_set_threads": "i pu",
+    "context_backend": "i p",
+    "batch_create": "i pp",
+    "batch_destroy": "v p",
+    "batch_run": "i ppz",
+    "batch_threads": "i pp",
+    "key_size": "z pi",
+    "key_kind_name": "s i",
+    "key_read_label": "i ppz",
+    "key_read": "i pzpz",
+    "key_line_size": "z pz",
+    "key_write": "i pzppz",
+    "format_name": "s i",
+    "format_keyspace": "s i",
+    "format_size": "z p",
+    "format_import": "i pzppz",
+    "format_export": "i pzppz",
+    "curve_create": "i pp",
+    "curve_destroy": "v p",
+    "curve_encode": "i pzp",
+    "csidh_generate": "i ppzp",
+    "csidh_secret_from_seed": "i pzppz",
+    "csidh_validate": "i pppz",
+    "csidh_twist": "i pp",
+    "csidh_action": "i ppppzp",
+    "csidh_action_bounded": "i ppupzp",
+    "csidh_action_vartime": "i pppzp",
+    "csidh_action_many": "i ppppzpz",
+    "bsidh_generate": "i ppzi",
+    "bsidh_secret_from_seed": "i pzpipz",
+    "bsike_generate": "i ppzpz",
+    "bsike_encapsulate": "i ppzpzpz",
+    "bsike_decapsulate": "i ppzpzpz",
+}
+
+lib = ctypes.CDLL(str(files(__package__) / "libisomt.so"))
+for _name, _prototype in PROTOTYPES.items():
+    _function = getattr(lib, f"isomt_{_name}")
+    _function.restype = _TYPES[_prototype[0]]
+    _function.argtypes = [_TYPES[letter] for letter in _prototype[2:]]

@@ -1,0 +1,249 @@
+"""What CSIDH and B-SIDH share: options, and key exchange as requests to the C library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from ctypes import addressof, create_string_buffer
+from itertools import islice
+from operator import index
+from typing import Any, Generic, TypeVar
+
+from ._contexts import BACKENDS, Context, borrowed
+from ._errors import CurveError, Error, InputError, UsageError, check, error_for, position_of
+from ._keys import FORMATS, KINDS, Key, PublicKey, SecretKey, exported, key_type, side_number
+from ._native import MAX_THREADS, SHARED_KEY_SIZE, Family, Kind, Operation, Request, lib
+from ._sets import ParameterSet
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+# Requests for each thread in one call, between which Python can answer Ctrl-C.
+TURN = 64
+
+
+def turns(items: Iterable[T], threads: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while turn := list(islice(rest, TURN * threads)):
+        yield turn
+
+
+def for_item(number: int, error: Error) -> Error:
+    return type(error)(f"item {number}: {error}", error.status)
+
+
+class Call(Generic[T]):
+    """A request, its output buffer, and how that becomes the answer."""
+
+    def __init__(self, request: Request, size: int, finish: Callable[[bytes], T]) -> None:
+        self.request, self.output, self.finish = request, create_string_buffer(size), finish
+        request.output, request.output_size = addressof(self.output), size
+
+    def answer(self) -> T | Error:
+        status = self.request.status
+        return error_for(status) if status != 0 else self.finish(self.output.raw)
+
+
+def run_calls(context: Context, calls: list[Call[T]]) -> None:
+    requests = (Request * len(calls))(*(call.request for call in calls))
+    check(lib.isomt_batch_run(context.batch, requests, len(calls)))
+    for call, request in zip(calls, requests, strict=True):
+        call.request.status = request.status
+
+
+def attempt(function: Callable[[U], T], item: U) -> T | Error:
+    try:
+        return function(item)
+    except Error as error:
+        return error
+
+
+class Scheme:
+    def __init__(self, params: ParameterSet, threads: int | None, backend: str) -> None:
+        position_of("back end", backend, BACKENDS)
+        if threads is not None and not 1 <= index(threads) <= MAX_THREADS:
+            raise UsageError(f"threads must be from 1 to {MAX_THREADS}, or None")
+        self._set, self._threads, self._backend = params, threads, backend
+        with self._context():  # refuses a back end that this CPU lacks
+            pass
+
+    @property
+    def params(self) -> str:
+        """The set's name."""
+        return self._set.name
+
+    @property
+    def p(self) -> int:
+        return self._set.p
+
+    @property
+    def backend(self) -> str:
+        """The one in use: portable, adx or ifma."""
+        with self._context() as context:
+            return BACKENDS[int(lib.isomt_context_backend(context.handle))]
+
+    def _arguments(self) -> tuple[str, ...]:
+        return (self.params,)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only names and options travel, so "auto" chooses afresh on another machine."""
+        return _remade, (type(self), self._arguments(), self._threads, self._backend)
+
+    def __repr__(self) -> str:
+        names = ", ".join(map(repr, self._arguments()))
+        return f"{type(self).__name__}({names}, threads={self._threads}, backend={self._backend!r})"
+
+    def _context(self) -> AbstractContextManager[Context]:
+        return borrowed(self._set, self._backend, self._threads or 1)
+
+    def _batch_context(self) -> AbstractContextManager[Context]:
+        return borrowed(self._set, self._backend, self._threads)
+
+    def _check_key(self, key: Key, wanted: type[Key], kinds: tuple[str, ...]) -> None:
+        if not isinstance(key, wanted):
+            raise TypeError(f"expected a {wanted.__name__}, not {type(key).__name__}")
+        if key.params != self.params:
+            raise InputError(f"wrong parameter set: the key is for {key.params}, not {self.params}")
+        if key.kind not in kinds:
+            raise InputError(
+                f"wrong kind: it is a {key.kind} key, where a {kinds[0]} key is needed"
+            )
+
+    def _request(
+        self, operation: Operation, secret: SecretKey | None, peer: PublicKey | None
+    ) -> Request:
+        request = Request(operation, self._set.handle)
+        has_sides = self._set.family == Family.BSIDH
+        if peer is not None:
+            request.peer, request.peer_size = peer.data, len(peer.data)
+            request.peer_kind = KINDS[peer.kind]
+            request.side = side_number(peer.variant or "b") if has_sides else 0
+        if secret is not None:
+            request.secret, request.secret_size = secret.data, len(secret.data)
+            if has_sides:
+                request.side = side_number(secret.variant or "b")
+            else:
+                request.keyspace = self._set.keyspace(secret.variant)
+        return request
+
+    def _pair_request(self, operation: Operation, secret: SecretKey, peer: PublicKey) -> Request:
+        self._check_key(secret, SecretKey, ("secret",))
+        self._check_key(peer, PublicKey, ("public", "public-2t", "public-u"))
+        if peer.variant == secret.variant:
+            raise InputError(f"wrong side: both keys are side {peer.variant}'s")
+        return self._request(operation, secret, peer)
+
+    def _key_call(self, request: Request, kind: str, side: str) -> Call[PublicKey]:
+        request.output_kind = KINDS[kind]
+        size = self._set.key_size(KINDS[kind])
+        return Call(request, size, lambda data: PublicKey(self.params, kind, side, data))
+
+    def _public_key_call(self, secret: SecretKey) -> Call[PublicKey]:
+        self._check_key(secret, SecretKey, ("secret", "kem-secret"))
+        side = secret.variant if self._set.family == Family.BSIDH else ""
+        request = self._request(Operation.PUBLIC_KEY, secret, None)
+        return self._key_call(request, secret.kind.replace("secret", "public"), side)
+
+    def _validate_call(self, peer: PublicKey) -> Call[None]:
+        self._check_key(peer, PublicKey, ("public", "public-2t", "public-u", "kem-public"))
+        return Call(self._request(Operation.VALIDATE, None, peer), 0, lambda _: None)
+
+    def _derive_call(
+        self, secret: SecretKey, peer: PublicKey, raw: bool, format: str
+    ) -> Call[bytes]:
+        if not raw:
+            position_of("format", format, FORMATS)
+            return Call(self._pair_request(Operation.DERIVE, secret, peer), SHARED_KEY_SIZE, bytes)
+        to = key_type(format, self._set, Kind.RAW_SHARED)
+        operation = Operation.DERIVE_CURVE if format == "sibc" else Operation.DERIVE_RAW
+        request = self._pair_request(operation, secret, peer)
+        return Call(request, self._set.element_size, lambda data: exported(data, to, "the secret"))
+
+    def _run(self, call: Call[T]) -> T:
+        with self._context() as context:
+            run_calls(context, [call])
+        answer = call.answer()
+        if isinstance(answer, Error):
+            raise answer
+        return answer
+
+    def _run_many(self, make: Callable[[U], Call[T]], items: Iterable[U]) -> list[T | Error]:
+        answers: list[T | Error] = []
+        with self._batch_context() as context:
+            for turn in turns(items, context.threads):
+                calls = [attempt(make, item) for item in turn]
+                run_calls(context, [call for call in calls if isinstance(call, Call)])
+                answers += [call.answer() if isinstance(call, Call) else call for call in calls]
+        return answers
+
+    def _run_all(self, make: Callable[[U], Call[T]], items: Iterable[U]) -> list[T]:
+        results = []
+        answers = self._run_many(make, items)
+        for number, answer in enumerate(answers):
+            if isinstance(answer, Error):
+                raise for_item(number, answer)
+            results.append(answer)
+        return results
+
+    def _import_public(self, data: bytes, format: str, kind: str, side: str) -> PublicKey:
+        def read_as(format: str) -> PublicKey:
+            key = PublicKey._imported(self._set, kind, side, data, format)
+            self.validate(key)
+            return key
+
+        try:
+            return read_as(format)
+        except CurveError as error:
+            fitting = [repr(name) for name in FORMATS if isinstance(attempt(read_as, name), Key)]
+            hint = f"; it would be valid with format {' or '.join(fitting)}" if fitting else ""
+            raise CurveError(f"{error}{hint}", error.status) from None
+
+    def public_key(self, secret: SecretKey) -> PublicKey:
+        return self._run(self._public_key_call(secret))
+
+    def validate(self, public: PublicKey) -> None:
+        """Raises CurveError with the reason, unless the key is valid."""
+        self._run(self._validate_call(public))
+
+    def derive(
+        self, secret: SecretKey, peer: PublicKey, *, raw: bool = False, format: str = "isomt"
+    ) -> bytes:
+        """Validates the peer's key, and returns 32 bytes of shared key.
+
+        With `raw`, it returns the shared secret itself, as the program of that format would.
+        """
+        return self._run(self._derive_call(secret, peer, raw, format))
+
+    def public_key_many(self, secrets: Iterable[SecretKey]) -> list[PublicKey]:
+        """Spread over the cores, as is every method whose name ends so."""
+        return self._run_all(self._public_key_call, secrets)
+
+    def validate_many(self, publics: Iterable[PublicKey]) -> list[Error | None]:
+        """None for each valid key, and else the exception that `validate` would raise."""
+        return self._run_many(self._validate_call, publics)
+
+    def derive_many(
+        self,
+        pairs: Iterable[tuple[SecretKey, PublicKey]],
+        *,
+        raw: bool = False,
+        format: str = "isomt",
+    ) -> list[bytes]:
+        """Raises for the first pair that is refused, and names its position."""
+        return self._run_all(lambda pair: self._derive_call(*pair, raw, format), pairs)
+
+    def try_derive_many(
+        self,
+        pairs: Iterable[tuple[SecretKey, PublicKey]],
+        *,
+        raw: bool = False,
+        format: str = "isomt",
+    ) -> list[bytes | Error]:
+        """The same, but a refused pair's exception is returned in its place."""
+        return self._run_many(lambda pair: self._derive_call(*pair, raw, format), pairs)
+
+
+def _remade(
+    cls: Callable[..., Scheme], arguments: tuple[str, ...], threads: int | None, backend: str
+) -> Scheme:
+    return cls(*arguments, threads=threads, backend=backend)
