@@ -61,9 +61,9 @@ static void run_task(void *job, uint32_t task, unsigned worker) {
     take_step(s->step, batch_worker_context(s->batch, it->request->params, worker), it);
 }
 
-static void direct(team *workers, void *operation) {
+static void direct(void *operation) {
     stage *s = operation;
-    s->ran = team_execute(workers, &s->order, run_task, s);
+    s->ran = team_execute(s->batch->model->e->workers, &s->order, run_task, s);
 }
 
 /* Only so that long tasks start first: B-SIDH's take as long as validating a far larger CSIDH key.

@@ -25,15 +25,9 @@ void isomt_batch_destroy(isomt_batch *batch) {
 }
 
 isomt_status isomt_batch_threads(isomt_context *context, unsigned *threads) {
-    isomt_machine machine;
     const isomt_status status =
-        threads ? isomt_context_machine(context, &machine, NULL, 0) : ISOMT_ERROR_ARGUMENT;
-    if (status != ISOMT_OK)
-        return zero_on_failure(status, threads, sizeof *threads);
-    const unsigned cores =
-        machine.quota > 0 && machine.quota < machine.cores ? machine.quota : machine.cores;
-    *threads = cores < ISOMT_MAX_THREADS ? cores : ISOMT_MAX_THREADS;
-    return ISOMT_OK;
+        context && threads ? placement_cores(&context->place, threads) : ISOMT_ERROR_ARGUMENT;
+    return zero_on_failure(status, threads, sizeof *threads);
 }
 
 static set_contexts *find_set(const isomt_batch *batch, const isomt_params *params) {
@@ -53,6 +47,16 @@ isomt_status batch_meet_set(isomt_batch *batch, const isomt_params *params) {
     set->next = batch->sets;
     batch->sets = set;
     return ISOMT_OK;
+}
+
+/* Measured costs hold for one set. */
+static void follow_costs(isomt_context *context, const isomt_context *model) {
+    const bool tuned = model->tuned && context->params == model->params;
+    if (tuned == context->tuned)
+        return;
+    context->tuned = tuned;
+    context->costs = model->costs;
+    context_drop_engine(context);
 }
 
 /* A setter drops the context's plans, so each is called only for a change. One that refuses changes
@@ -75,6 +79,7 @@ static isomt_context *follow_model(isomt_context **slot, const isomt_params *par
         isomt_context_set_simba(context, model->split.parts, model->split.merge_after);
     if (context->threads != threads)
         isomt_context_set_threads(context, threads);
+    follow_costs(context, model);
     return context;
 }
 

@@ -46,7 +46,8 @@ typedef struct isomt_request {
 typedef struct isomt_batch isomt_batch;
 
 /* Requests run with the context's threads, options and random source, as they are at each run. An
- * option that another set cannot take is left at its default there. The context must outlive the
+ * option that another set cannot take is left at its default there. Counting and observers see only
+ * the CSIDH actions of the context's own set, and its lone requests. The context must outlive the
  * batch, and a run is a call on it. */
 isomt_status isomt_batch_create(isomt_batch **batch, isomt_context *context);
 void isomt_batch_destroy(isomt_batch *batch); /* takes NULL too */

@@ -29,7 +29,9 @@ class BatchTest(ProgramTest):
         expected = []
         for verb, *keys in requests:
             files = [self.file(f"key{i}", key) for i, key in enumerate(keys)]
-            expected.append(self.output(verb, *files, *(options if verb == "derive" else ())).strip())
+            expected.append(
+                self.output(verb, *files, *(options if verb == "derive" else ())).strip()
+            )
         lines = "\n".join(map(" ".join, requests))
         self.assertEqual(self.answers(lines, "-t", 2, *options), expected)
 
@@ -51,7 +53,9 @@ class Csidh(BatchTest):
             requests += [("derive", secret, public), ("validate", public), ("pubkey", secret)]
         self.check_against_single_commands(requests)
         self.check_against_single_commands(requests[:2], "--raw")
-        self.assertIn("--params is for csidh-1024", self.answers(VALID, "-p", "csidh-1024", code=1)[0])
+        self.assertIn(
+            "--params is for csidh-1024", self.answers(VALID, "-p", "csidh-1024", code=1)[0]
+        )
 
     def test_a_bad_line_gets_an_error_in_its_place_and_is_never_echoed(self):
         digits = SECRET.split(":")[-1]
@@ -73,7 +77,9 @@ class Csidh(BatchTest):
             ("wrong parameter set", f"derive {SECRET} csidh-1024:public:00"),
             ("does not have", "validate bsidh-p253:public:a:00"),
         ]
-        result = self.call("batch", stdin="# a comment\n" + "".join(f"{VALID}\n{line}\n" for _, line in cases))
+        result = self.call(
+            "batch", stdin="# a comment\n" + "".join(f"{VALID}\n{line}\n" for _, line in cases)
+        )
         answers = result.stdout.splitlines()
         self.assertEqual((result.returncode, answers[::2]), (1, ["valid"] * len(cases)))
         for (cause, _), answer in zip(cases, answers[1::2], strict=True):
@@ -82,10 +88,17 @@ class Csidh(BatchTest):
         self.assertNotIn(digits[10:26], result.stdout + result.stderr)
 
     def test_a_line_may_have_64_kib_and_no_more(self):
-        lines = [VALID.ljust(LIMIT), VALID.ljust(LIMIT + 1), " " * 3 * LIMIT + "x", "x" * 40 * LIMIT]
+        lines = [
+            VALID.ljust(LIMIT),
+            VALID.ljust(LIMIT + 1),
+            " " * 3 * LIMIT + "x",
+            "x" * 40 * LIMIT,
+        ]
         lines += ["#" * 2 * LIMIT, " " * 2 * LIMIT, VALID]
         too_long = "error: too long: a line is at most 64 KiB"
-        self.assertEqual(self.answers("\r\n".join(lines), code=1), ["valid", *[too_long] * 3, "valid"])
+        self.assertEqual(
+            self.answers("\r\n".join(lines), code=1), ["valid", *[too_long] * 3, "valid"]
+        )
 
     def test_files_are_read_as_people_save_them(self):
         text = f"# keys\n\n\t{VALID.upper()}  # Bob\n \nvalidate\u00a0{PEER}"
@@ -108,7 +121,13 @@ class Csidh(BatchTest):
             os.set_blocking(source, blocking)
             command = [PROGRAMS / self.program, "batch", "-t", "2"]
             with (
-                subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0) as process,
+                subprocess.Popen(
+                    command,
+                    stdin=source,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    bufsize=0,
+                ) as process,
                 open(sink, "wb", buffering=0) as requests,
             ):
                 os.close(source)

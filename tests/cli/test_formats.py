@@ -7,7 +7,7 @@ from harness import TESTS, P, ProgramTest, integer, load, public_line, secret_li
 CIRCL = load(TESTS / "vectors/foreign-circl.json")["vectors"]
 HIGHCTIDH = load(TESTS / "vectors/foreign-highctidh.json")["exchanges"]
 SIBC = load(TESTS / "vectors/foreign-sibc.json")["exchanges"]
-BSIDH = load(TESTS / "params/bsidh-p253.json")
+BSIDH = load(TESTS.parent / "params/bsidh-p253.json")
 EXCHANGE = load(TESTS / "vectors/bsidh-p253.json")["exchanges"][0]
 KEM = load(TESTS / "vectors/bsike.json")["cases"][0]
 
@@ -62,13 +62,18 @@ class Vectors(ForeignTest):
 
     def test_highctidh(self):
         for case in HIGHCTIDH:
-            a, b = (case["sk_a"], case["pk_a"], case["pk_b"]), (case["sk_b"], case["pk_b"], case["pk_a"])
+            a, b = (
+                (case["sk_a"], case["pk_a"], case["pk_b"]),
+                (case["sk_b"], case["pk_b"], case["pk_a"]),
+            )
             lines = "".join(f"pubkey {sk}\nderive {sk} {peer}\n" for sk, _, peer in (a, b))
             options = ("--format", "highctidh", "--raw", "-p", case["params"])
             answers = self.output("batch", *options, stdin=lines).split()
             self.assertEqual(answers, [a[1], case["shared"], b[1], case["shared"]])
         case = HIGHCTIDH[0]
-        own = self.check_exchange("highctidh", case["sk_a"], case["pk_a"], case["pk_b"], case["shared"])
+        own = self.check_exchange(
+            "highctidh", case["sk_a"], case["pk_a"], case["pk_b"], case["shared"]
+        )
         self.assertEqual(own, "csidh-512:secret:ctidh:" + case["sk_a"])
 
     def test_sibc(self):
@@ -82,12 +87,20 @@ class Csidh(ForeignTest):
     case = HIGHCTIDH[0]
 
     def test_the_hashed_key_is_the_same_in_every_format(self):
-        foreign = self.line("derive", self.file("key", self.case["sk_a"]), self.case["pk_b"], "--format", "highctidh")
+        foreign = self.line(
+            "derive",
+            self.file("key", self.case["sk_a"]),
+            self.case["pk_b"],
+            "--format",
+            "highctidh",
+        )
         own = self.file("own", "csidh-512:secret:ctidh:" + self.case["sk_a"])
         self.assertEqual(self.line("derive", own, public_line(plain(self.case["pk_b"]))), foreign)
 
     def test_blinding_commutes_and_gives_the_shared_curve(self):
-        a, b = (self.file(side, "csidh-512:secret:ctidh:" + self.case[f"sk_{side}"]) for side in "ab")
+        a, b = (
+            self.file(side, "csidh-512:secret:ctidh:" + self.case[f"sk_{side}"]) for side in "ab"
+        )
         blinded = self.line("blind", a, self.line("pubkey", b))
         self.assertEqual(blinded, public_line(plain(self.case["shared"])))
         self.assertEqual(self.line("blind", b, self.line("pubkey", a)), blinded)
@@ -105,7 +118,10 @@ class Csidh(ForeignTest):
 
     def test_keys_are_read_as_people_save_them(self):
         digits, coded = self.case["pk_a"], SIBC[0]["pk"]
-        for form, text, raw in [("circl", digits, bytes.fromhex(digits)), ("sibc", coded, b64decode(coded))]:
+        for form, text, raw in [
+            ("circl", digits, bytes.fromhex(digits)),
+            ("sibc", coded, b64decode(coded)),
+        ]:
             expected = self.convert(form, "isomt", "public", text)
             for content in [
                 raw,
@@ -115,7 +131,15 @@ class Csidh(ForeignTest):
                 f"{text[:60]}\n{text[60:]}\n",
                 text.upper() if form == "circl" else text.rstrip("="),
             ]:
-                words = ("--from", form, "--to", "isomt", "--kind", "public", self.file("key", content))
+                words = (
+                    "--from",
+                    form,
+                    "--to",
+                    "isomt",
+                    "--kind",
+                    "public",
+                    self.file("key", content),
+                )
                 self.assertEqual(self.line("convert", *words), expected)
 
     def test_bad_keys_are_refused_by_cause_and_never_echoed(self):
@@ -130,18 +154,39 @@ class Csidh(ForeignTest):
             ("wrong length", coded[4:], "sibc", "-k", "dummy-free"),
             ("empty", "# none\n", "circl"),
         ]:
-            self.assertNotIn(text[8:24] or text, self.refused(1, cause, "pubkey", "-", "--format", *options, stdin=text))
+            self.assertNotIn(
+                text[8:24] or text,
+                self.refused(1, cause, "pubkey", "-", "--format", *options, stdin=text),
+            )
         for text in (secret, coded):
             self.assertNotIn(text[8:24], self.refused(1, "must be a path", "pubkey", text))
             self.assertNotIn(text[8:24], self.refused(2, "unknown command", text))
-        self.refused(1, "not below p", "validate", P.to_bytes(64, "little").hex(), "--format", "circl")
+        self.refused(
+            1, "not below p", "validate", P.to_bytes(64, "little").hex(), "--format", "circl"
+        )
 
     def test_a_secret_converts_only_if_it_fits(self):
         small = secret_line("oayt", [1, -1] * 37)
         self.assertEqual(self.convert("isomt", "circl", "secret", small), "1f" * 37)
-        words = ("convert", "--from", "isomt", "--to", "circl", "--kind", "secret", "-", "-o", "key")
+        words = (
+            "convert",
+            "--from",
+            "isomt",
+            "--to",
+            "circl",
+            "--kind",
+            "secret",
+            "-",
+            "-o",
+            "key",
+        )
         self.refused(1, "outside uniform", *words, stdin=secret_line("oayt", [0, 6] + [0] * 72))
-        self.refused(1, "no secret keys of csidh-1024", *words, stdin=self.output("genkey", "-p", "csidh-1024"))
+        self.refused(
+            1,
+            "no secret keys of csidh-1024",
+            *words,
+            stdin=self.output("genkey", "-p", "csidh-1024"),
+        )
         self.assertFalse((self.directory / "key").exists())
 
     def test_options_that_no_key_can_meet_are_wrong_usage(self):
@@ -168,8 +213,20 @@ class Csidh(ForeignTest):
             ("with --format circl", "validate", bytes.fromhex(montgomery), "--format", "sibc"),
             ("with --format isomt", "validate", public_line(6), "--format", "circl"),
             ("as bare hex with --format circl", "validate", "csidh-512:public:" + montgomery),
-            ("key line csidh-512:public:HEX", "validate", b64decode(coded).hex(), "--format", "circl"),
-            ("--format highctidh --params csidh-1024", "validate", wide["pk_a"], "--format", "highctidh"),
+            (
+                "key line csidh-512:public:HEX",
+                "validate",
+                b64decode(coded).hex(),
+                "--format",
+                "circl",
+            ),
+            (
+                "--format highctidh --params csidh-1024",
+                "validate",
+                wide["pk_a"],
+                "--format",
+                "highctidh",
+            ),
             ("with --format circl", "pubkey", CIRCL[0]["Pr1"], "--format", "highctidh"),
             ("with --format highctidh", "pubkey", self.case["sk_a"]),
             ("--format sibc --keyspace dummy-free", "pubkey", SIBC[0]["sk"]),
@@ -201,7 +258,9 @@ class Bsidh(ForeignTest):
 
         secret, sibc = self.file("key", lines("s", "sk", "pk")), ("--format", "sibc")
         self.assertEqual(self.line("pubkey", secret, *sibc), lines("pk"))
-        self.assertEqual(self.line("decaps", secret, self.file("ct", lines("c0", "c1")), *sibc), KEM["key"])
+        self.assertEqual(
+            self.line("decaps", secret, self.file("ct", lines("c0", "c1")), *sibc), KEM["key"]
+        )
         own = f"bsidh-p253:kem-secret:{KEM['s']}{KEM['sk']}{KEM['pk']}"
         self.assertEqual(self.convert("isomt", "sibc", "secret", own), lines("s", "sk", "pk"))
         sent = self.line("encaps", lines("pk"), "-o", "sent", *sibc)

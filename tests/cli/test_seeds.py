@@ -60,7 +60,9 @@ class Seeds(ProgramTest):
         self.program = "csidh_mt" if name.startswith("c") else "bsidh_mt"
         option = "-k" if name.startswith("c") else "--side"
         seed_file = self.file("seed", seed)
-        result = self.call("genkey", "-p", name, option, variant, "--from-seed", seed_file, *options)
+        result = self.call(
+            "genkey", "-p", name, option, variant, "--from-seed", seed_file, *options
+        )
         self.assertEqual(result.returncode, 0, result.stderr)
         return result.stdout.strip()
 
@@ -90,7 +92,13 @@ class Seeds(ProgramTest):
         )
 
     def test_a_seed_of_the_wrong_size_is_refused_and_writes_nothing(self):
-        for cause, size in [("at least 32 bytes", 0), ("at least 32", 31), ("too large", 2**20 + 1)]:
-            self.refused(1, cause, "genkey", "--from-seed", self.file("s", bytes(size)), "-o", "key")
+        for cause, size in [
+            ("at least 32 bytes", 0),
+            ("at least 32", 31),
+            ("too large", 2**20 + 1),
+        ]:
+            self.refused(
+                1, cause, "genkey", "--from-seed", self.file("s", bytes(size)), "-o", "key"
+            )
             self.assertFalse((self.directory / "key").exists())
         self.assertIn(":secret:", self.output("genkey", "--from-seed", "-", stdin="x" * 32))

@@ -35,6 +35,8 @@ function(planted_leaks backend)
   taint_test(${backend} bsidh-p253 hvelu 1 branch EXPECT "${branch_report}.*xmul_that_branches")
 endfunction()
 
+taint_test(portable oayt hvelu 1 coding)
+
 if(checker)
   taint_test(adx oayt hvelu 1)
   taint_test(adx mcr svelu 2)

@@ -2,13 +2,15 @@
  * uninitialised, so that Valgrind or MemorySanitizer reports any branch or address that depends on
  * one.
  *
- *     taint BACKEND KEYSPACE|BSIDH-SET FORMULA THREADS [branch | address | digits]
+ *     taint BACKEND KEYSPACE|BSIDH-SET FORMULA THREADS [branch | address | digits | coding]
  *
- * The last word plants a leak, to show that it would be caught. */
+ * The last word plants a leak, to show that it would be caught; "coding" runs seeds, foreign
+ * formats and a batch instead. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <isomt/bsidh.h>
+#include <isomt/batch.h>
+#include <isomt/formats.h>
 
 #include "context.h"
 #include "curve.h"
@@ -144,6 +146,73 @@ static void through_text(uint8_t *secret, size_t size, isomt_key_label label, bo
     mark_secret(secret, size);
 }
 
+/* Writes a secret in a foreign format and reads it back. Base64's padding stays public. */
+static void through_format(uint8_t *secret, size_t size, isomt_key_type type) {
+    uint8_t foreign[MOST_BYTES];
+    char text[2 * MOST_BYTES + 1];
+    const size_t foreign_size = isomt_format_size(&type),
+                 length = isomt_format_text_size(&type) - 1;
+    mark_secret(secret, size);
+    check(isomt_format_export(foreign, foreign_size, &type, secret, size));
+    check(isomt_format_write(text, sizeof text, &type, foreign, foreign_size));
+    mark_secret(text, type.format == ISOMT_FORMAT_SIBC ? (8 * foreign_size + 5) / 6 : length);
+    check(isomt_format_read(foreign, foreign_size, &type, text, length));
+    check(isomt_format_import(secret, size, &type, foreign, foreign_size));
+    require(is_marked(secret) || !FOLLOWS_CARRIES, "the key lost its taint in a format");
+}
+
+/* Seeds, foreign formats, the twist and a batch, for a CSIDH set. */
+static void run_key_coding(isomt_context *context) {
+    static const char *const spaces[] = {"dummy-free", "uniform", "ctidh", "mcr"}; /* by format */
+    const isomt_params *params = context->params, *bsidh_set;
+    uint8_t seed[ISOMT_MIN_SEED_SIZE] = {1}, secret[SECRET_SIZE] = {0}, keys[2][PUBLIC_SIZE];
+    mark_secret(seed, sizeof seed);
+    for (isomt_format format = ISOMT_FORMAT_ISOMT; format <= ISOMT_FORMAT_SIBC; format++) {
+        const isomt_keyspace *keyspace = find_keyspace(spaces[format]);
+        check(HASHES
+                  ? isomt_csidh_secret_from_seed(secret, sizeof secret, keyspace, seed, sizeof seed)
+                  : isomt_csidh_generate(context, secret, sizeof secret, keyspace));
+        require(is_marked(secret) || !FOLLOWS_CARRIES, "the seed's key is not tainted");
+        through_format(secret, sizeof secret,
+                       (isomt_key_type){format, ISOMT_KEY_SECRET, params, .keyspace = keyspace});
+        uint8_t shared[PUBLIC_SIZE] = {6};
+        through_format(shared, sizeof shared,
+                       (isomt_key_type){format, ISOMT_RAW_SHARED, .params = params});
+    }
+    uint8_t scalar[32] = {0}, small[SECRET_SIZE] = {1};
+    check(isomt_params_find(&bsidh_set, "bsidh-p253"));
+    if (HASHES)
+        check(isomt_bsidh_secret_from_seed(scalar, sizeof scalar, bsidh_set, ISOMT_SIDE_A, seed,
+                                           sizeof seed));
+    through_format(
+        scalar, sizeof scalar,
+        (isomt_key_type){ISOMT_FORMAT_SIBC, ISOMT_KEY_SECRET, bsidh_set, .side = ISOMT_SIDE_A});
+
+    isomt_curve *E;
+    int32_t exponents[SECRET_SIZE] = {1};
+    mark_secret(exponents, sizeof exponents);
+    check(isomt_curve_create(&E, params));
+    check(isomt_csidh_action(context, E, find_keyspace("small"), exponents, SECRET_SIZE, E));
+    check(isomt_csidh_twist(E, E));
+    isomt_curve_destroy(E);
+
+    isomt_batch *batch;
+    isomt_request requests[2];
+    mark_secret(small, sizeof small);
+    for (int i = 0; i < 2; i++)
+        requests[i] = (isomt_request){ISOMT_OPERATION_PUBLIC_KEY,  params,
+                                      find_keyspace("small"),      .secret = small,
+                                      .secret_size = sizeof small, .output = keys[i],
+                                      .output_size = PUBLIC_SIZE};
+    check(isomt_batch_create(&batch, context));
+    if (HASHES) {
+        check(isomt_batch_run(batch, requests, 2));
+        check(requests[1].status);
+        require(!is_marked(keys[1]) && is_marked(small), "only outputs are declassified");
+    }
+    isomt_batch_destroy(batch);
+}
+
 static void run_csidh(isomt_context *context, const isomt_keyspace *keyspace, bool leak) {
     uint8_t secret[SECRET_SIZE], public_key[PUBLIC_SIZE] = {6}, shared[PUBLIC_SIZE];
     check(isomt_csidh_generate(context, secret, sizeof secret, keyspace));
@@ -218,7 +287,9 @@ int main(int argc, char **argv) {
     check(context_prepare(context));
     plant(context->e, leak);
 
-    if (keyspace)
+    if (strcmp(leak, "coding") == 0)
+        run_key_coding(context);
+    else if (keyspace)
         run_csidh(context, keyspace, strcmp(leak, "digits") == 0);
     else
         run_bsidh(context);
