@@ -1,5 +1,6 @@
 # Writes the commit and the flags into a header, which it touches only if they have changed.
 # Run at build time with SOURCE, FLAGS and HEADER set.
+cmake_minimum_required(VERSION 3.20)
 
 set(commit unknown)
 if(EXISTS ${SOURCE}/.git)
