@@ -87,7 +87,9 @@ static uint8_t take_first_entry(limb *rank, int64_t *budget, key_count *rests, i
     uint64_t entry = 0, left = 0;
     for (int64_t step = 0; step <= 2 * bound; step++) {
         const bool positive = step > bound;
-        const int64_t rest = positive ? 2 * bound - step : step, magnitude = *budget - rest;
+        const int64_t rest = positive ? 2 * bound - step : step;
+        /* Masked, or GCC would count the loop by this secret in place of the step. */
+        const int64_t magnitude = (int64_t)(searching & (uint64_t)*budget) - rest;
         const ct_mask tried = searching & ~ct_is_negative(magnitude - positive);
         const ct_mask here = tried & ct_from_bit(limbs_sub(less, rank, rests[rest], COUNT_LIMBS));
         limbs_select(rank, tried & ~here, less, rank, COUNT_LIMBS);

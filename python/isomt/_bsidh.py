@@ -1,11 +1,12 @@
 """B-SIDH and B-SIKE. Both are broken, and are here for research only."""
 
 from ctypes import create_string_buffer
+from functools import partial
 
 from ._errors import check
 from ._keys import PublicKey, SecretKey, as_bytes, side_number
 from ._native import KEM_KEY_SIZE, Family, Kind, lib
-from ._scheme import Scheme
+from ._scheme import Scheme, read_with_hint
 from ._sets import find_set
 
 
@@ -33,12 +34,12 @@ class BSIDH(Scheme):
 
     def secret_from_bytes(self, side: str, data: bytes, format: str = "isomt") -> SecretKey:
         """sibc's scalars are reduced modulo the side's order."""
-        return SecretKey._imported(self._set, "secret", side, data, format)
+        return read_with_hint(partial(SecretKey._imported, self._set, "secret", side, data), format)
 
     def public_from_bytes(self, side: str, data: bytes, format: str = "isomt") -> PublicKey:
         """Validates the key that `side` made."""
         side_number(side)
-        return self._import_public(data, format, "public", side)
+        return self._import_public(data, format, side)
 
     def kem_keygen(self) -> tuple[SecretKey, PublicKey]:
         """A B-SIKE key pair."""

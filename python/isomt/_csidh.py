@@ -24,7 +24,7 @@ from ._errors import (
 )
 from ._keys import FORMATS, PublicKey, SecretKey, as_bytes
 from ._native import MAX_EXPONENT, Family, Operation, Request, lib
-from ._scheme import Call, Scheme, for_item, run_calls, turns
+from ._scheme import Call, Scheme, for_item, read_with_hint, run_calls, turns
 from ._sets import find_set, parameter_sets
 
 Exponents = Iterable[SupportsIndex]
@@ -102,13 +102,16 @@ class CSIDH(Scheme):
 
     def secret_from_bytes(self, data: bytes, format: str = "isomt") -> SecretKey:
         """In the format's own key space if it has one, and else in this object's."""
+        return read_with_hint(lambda format: self._import_secret(data, format), format)
+
+    def _import_secret(self, data: bytes, format: str) -> SecretKey:
         fixed = lib.isomt_format_keyspace(position_of("format", format, FORMATS))
         keyspace = fixed.decode() if fixed else self.keyspace
         return SecretKey._imported(self._set, "secret", keyspace, data, format)
 
     def public_from_bytes(self, data: bytes, format: str = "isomt") -> PublicKey:
         """Validates the key, since the bytes do not say which format they are in."""
-        return self._import_public(data, format, "public", "")
+        return self._import_public(data, format, "")
 
     def _blind_call(self, secret: SecretKey, peer: PublicKey) -> Call[PublicKey]:
         return self._key_call(self._pair_request(Operation.BLIND, secret, peer), "public", "")
@@ -258,7 +261,7 @@ class CSIDH(Scheme):
 
     def _holds(self, exponents: array[int]) -> bool:
         try:
-            self.secret_from_bytes(array("b", exponents).tobytes())
+            self._import_secret(array("b", exponents).tobytes(), "isomt")
         except (InputError, OverflowError):
             return False
         return True

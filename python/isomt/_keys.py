@@ -34,13 +34,13 @@ def as_bytes(data: bytes, what: str) -> bytes:
 def key_type(format: str, params: ParameterSet, kind: Kind, variant: str = "") -> KeyType:
     """`variant` is a secret's key space or side."""
     result = KeyType(position_of("format", format, FORMATS), kind, params.handle)
+    if lib.isomt_format_size(byref(result)) == 0:
+        name = kind.name.lower().replace("_", "-")
+        raise UsageError(f"the format {format} has no {name} keys of {params.name}")
     if kind == Kind.SECRET and params.family == Family.CSIDH:
         result.keyspace = params.keyspace(variant)
     elif kind == Kind.SECRET:
         result.side = side_number(variant)
-    if lib.isomt_format_size(byref(result)) == 0:
-        name = kind.name.lower().replace("_", "-")
-        raise UsageError(f"the format {format} has no {name} keys of {params.name}")
     return result
 
 
@@ -80,8 +80,6 @@ class Key:
     def _imported(
         cls: type[K], params: ParameterSet, kind: str, variant: str, data: bytes, format: str
     ) -> K:
-        position_of("kind", kind, list(KINDS))
-        cls._check_kind(kind)
         data, source = as_bytes(data, "a key"), key_type(format, params, KINDS[kind], variant)
         size = lib.isomt_format_size(byref(source))
         if len(data) != size:

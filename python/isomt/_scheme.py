@@ -10,7 +10,7 @@ from operator import index
 from typing import Any, Generic, TypeVar
 
 from ._contexts import BACKENDS, Context, borrowed
-from ._errors import CurveError, Error, InputError, UsageError, check, error_for, position_of
+from ._errors import Error, InputError, UsageError, check, error_for, position_of
 from ._keys import FORMATS, KINDS, Key, PublicKey, SecretKey, exported, key_type, side_number
 from ._native import MAX_THREADS, SHARED_KEY_SIZE, Family, Kind, Operation, Request, lib
 from ._sets import ParameterSet
@@ -56,6 +56,16 @@ def attempt(function: Callable[[U], T], item: U) -> T | Error:
         return function(item)
     except Error as error:
         return error
+
+
+def read_with_hint(read_as: Callable[[str], T], format: str) -> T:
+    """If the key is refused, the message names the formats in which it would be valid."""
+    try:
+        return read_as(format)
+    except InputError as error:
+        fitting = [repr(name) for name in FORMATS if isinstance(attempt(read_as, name), Key)]
+        hint = f"; it would be valid with format {' or '.join(fitting)}" if fitting else ""
+        raise type(error)(f"{error}{hint}", error.status) from None
 
 
 class Scheme:
@@ -185,18 +195,13 @@ class Scheme:
             results.append(answer)
         return results
 
-    def _import_public(self, data: bytes, format: str, kind: str, side: str) -> PublicKey:
+    def _import_public(self, data: bytes, format: str, side: str) -> PublicKey:
         def read_as(format: str) -> PublicKey:
-            key = PublicKey._imported(self._set, kind, side, data, format)
+            key = PublicKey._imported(self._set, "public", side, data, format)
             self.validate(key)
             return key
 
-        try:
-            return read_as(format)
-        except CurveError as error:
-            fitting = [repr(name) for name in FORMATS if isinstance(attempt(read_as, name), Key)]
-            hint = f"; it would be valid with format {' or '.join(fitting)}" if fitting else ""
-            raise CurveError(f"{error}{hint}", error.status) from None
+        return read_with_hint(read_as, format)
 
     def public_key(self, secret: SecretKey) -> PublicKey:
         return self._run(self._public_key_call(secret))

@@ -186,6 +186,7 @@ class Keys(unittest.TestCase):
             (refused, "1 curves for 2", lambda: GROUP.action_many([zeros] * 2, [0])),
             (refused, "32 bytes", lambda: GROUP.generate_secret(b"")),
             (refused, "has 74 bytes, not 73", lambda: GROUP.secret_from_bytes(bytes(73))),
+            (refused, "valid with format 'circl'", lambda: GROUP.secret_from_bytes(bytes(37))),
             (refused, "circl: .*key space", lambda: SECRET.to_bytes("circl")),
             (refused, "wrong kind", lambda: isomt.PublicKey.from_line(SECRET.to_line())),
             (refused, "wrong parameter set", lambda: isomt.CSIDH("csidh-1024").public_key(SECRET)),
