@@ -24,7 +24,16 @@ const char *isomt_format_keyspace(isomt_format format) {
     return is_format(format) ? formats[format].keyspace : NULL;
 }
 
+/* sibc has these primes too, but with other bases, so its keys would mean something else here. */
+static bool is_builtin_sidh(const isomt_params *params) {
+    const isomt_params *builtin;
+    return strncmp(params->name, "sidh-", strlen("sidh-")) == 0 &&
+           isomt_params_find(&builtin, params->name) == ISOMT_OK;
+}
+
 static bool has_keys(const isomt_key_type *type) {
+    if (type->format == ISOMT_FORMAT_SIBC && is_builtin_sidh(type->params))
+        return false;
     if (type->kind != ISOMT_RAW_SHARED && isomt_key_size(type->params, type->kind) == 0)
         return false;
     if (type->kind == ISOMT_KEY_PUBLIC_2T || type->kind == ISOMT_KEY_PUBLIC_U)

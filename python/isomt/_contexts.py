@@ -4,8 +4,8 @@ They live in pools that all objects with the same options share, so an object is
 to unpickle, and any thread may use it. There is no lock, which a fork could leave held.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from __future__ import annotations
+
 from ctypes import byref, c_uint, c_void_p
 from functools import cache
 
@@ -17,9 +17,12 @@ BACKENDS = ("auto", "portable", "adx", "ifma")
 
 
 class Context:
-    def __init__(self, params: ParameterSet, backend: str, threads: int | None) -> None:
+    def __init__(
+        self, idle: list[Context], params: ParameterSet, backend: str, threads: int | None
+    ) -> None:
         """With `threads` None, it takes every usable core."""
         self._lib = lib  # for __del__, which may run after the module's names are gone
+        self._idle = idle
         self.handle, self.batch = c_void_p(), c_void_p()
         check(lib.isomt_context_create(byref(self.handle), params.handle))
         check(lib.isomt_context_set_backend(self.handle, BACKENDS.index(backend)), backend)
@@ -34,20 +37,24 @@ class Context:
         self._lib.isomt_batch_destroy(self.batch)
         self._lib.isomt_context_destroy(self.handle)
 
+    def __enter__(self) -> Context:
+        return self
 
-@cache
-def _pool(params: ParameterSet, backend: str, threads: int | None) -> list[Context]:
-    return []
+    def __exit__(self, *_: object) -> None:
+        self._idle.append(self)
 
 
-@contextmanager
-def borrowed(params: ParameterSet, backend: str, threads: int | None) -> Iterator[Context]:
-    idle = _pool(params, backend, threads)
-    try:
-        context = idle.pop()
-    except IndexError:
-        context = Context(params, backend, threads)
-    try:
-        yield context
-    finally:
-        idle.append(context)
+class Pool:
+    def __init__(self, params: ParameterSet, backend: str, threads: int | None) -> None:
+        self._options = params, backend, threads
+        self._idle: list[Context] = []
+
+    def lend(self) -> Context:
+        """For a `with` statement, at whose end it comes back."""
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return Context(self._idle, *self._options)
+
+
+pool_for = cache(Pool)

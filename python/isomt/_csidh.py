@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ctypes import c_void_p, create_string_buffer
 from itertools import repeat
 from operator import index
-from typing import SupportsIndex
+from typing import SupportsIndex, cast
 
 from ._contexts import Context
 from ._curve import Curve, NativeCurve
@@ -146,7 +146,8 @@ class CSIDH(Scheme):
 
     def _packed(self, exponents: Exponents, too_large: int) -> array[int]:
         try:
-            packed = array("i", map(index, exponents))
+            # A list is read at once. array() would take the items of bytes as machine words.
+            packed = array("i", cast("list[int]", list(exponents)))
         except OverflowError:
             raise error_for(too_large) from None
         if len(packed) != len(self.degrees):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
 from ctypes import addressof, create_string_buffer
 from itertools import islice
 from operator import index
 from typing import Any, Generic, TypeVar
 
-from ._contexts import BACKENDS, Context, borrowed
+from ._contexts import BACKENDS, Context, pool_for
 from ._errors import Error, InputError, UsageError, check, error_for, position_of
 from ._keys import FORMATS, KINDS, Key, PublicKey, SecretKey, exported, key_type, side_number
 from ._native import MAX_THREADS, SHARED_KEY_SIZE, Family, Kind, Operation, Request, lib
@@ -74,6 +73,8 @@ class Scheme:
         if threads is not None and not 1 <= index(threads) <= MAX_THREADS:
             raise UsageError(f"threads must be from 1 to {MAX_THREADS}, or None")
         self._set, self._threads, self._backend = params, threads, backend
+        self._context = pool_for(params, backend, threads or 1).lend
+        self._batch_context = pool_for(params, backend, threads).lend
         with self._context():  # refuses a back end that this CPU lacks
             pass
 
@@ -102,12 +103,6 @@ class Scheme:
     def __repr__(self) -> str:
         names = ", ".join(map(repr, self._arguments()))
         return f"{type(self).__name__}({names}, threads={self._threads}, backend={self._backend!r})"
-
-    def _context(self) -> AbstractContextManager[Context]:
-        return borrowed(self._set, self._backend, self._threads or 1)
-
-    def _batch_context(self) -> AbstractContextManager[Context]:
-        return borrowed(self._set, self._backend, self._threads)
 
     def _check_key(self, key: Key, wanted: type[Key], kinds: tuple[str, ...]) -> None:
         if not isinstance(key, wanted):
@@ -171,7 +166,7 @@ class Scheme:
 
     def _run(self, call: Call[T]) -> T:
         with self._context() as context:
-            run_calls(context, [call])
+            check(lib.isomt_batch_run(context.batch, addressof(call.request), 1))
         answer = call.answer()
         if isinstance(answer, Error):
             raise answer

@@ -97,6 +97,8 @@ TEST(Formats, SibcsTextSurvivesEveryLengthAndByte) {
     for (size_t set = 0; isomt_params_at(set); set++) {
         const isomt_key_type type{ISOMT_FORMAT_SIBC, ISOMT_KEY_PUBLIC, isomt_params_at(set)};
         Bytes bytes(isomt_format_size(&type)), again(bytes.size());
+        if (bytes.empty())
+            continue;
         std::string text(isomt_format_text_size(&type), '?');
         for (size_t i = 0; i < bytes.size(); i++)
             bytes[i] = static_cast<uint8_t>(37 * i + set);

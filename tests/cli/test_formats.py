@@ -251,6 +251,9 @@ class Bsidh(ForeignTest):
         self.refused(1, "other side's key", "validate", public, "--format", "sibc")
         self.refused(1, "with --format sibc", "validate", public)
         self.refused(2, "no secret keys", "genkey", "--format", "circl")
+        self.refused(
+            2, "no secret keys of sidh-p434", "genkey", "--format", "sibc", "-p", "sidh-p434"
+        )
 
     def test_bsike_keys_have_a_line_for_each_part(self):
         def lines(*names):

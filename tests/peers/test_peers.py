@@ -5,7 +5,7 @@ from base64 import b64decode, b64encode
 
 from harness import ProgramTest
 from highctidh import ctidh
-from sibc import bsidh, csidh, sidh
+from sibc import bsidh, csidh
 
 
 class PeerTest(ProgramTest):
@@ -59,18 +59,14 @@ class Sibc(PeerTest):
 
         self.exchange(coded(*peer.keygen()), derive, ["--format", "sibc", "-k", "dummy-free"])
 
-    def check_sides(self, peer, name):
+    def test_bsidh(self):
+        peer = bsidh.BSIDH(**bsidh.default_parameters)
+
         def derive(secret, public, is_ours):
             return coded(
                 (peer.dh_b if is_ours else peer.dh_a)(b64decode(secret), b64decode(public))
             )[0]
 
         self.program = "bsidh_mt"
-        options = ["--format", "sibc", "-p", name]
+        options = ["--format", "sibc", "-p", "bsidh-p253"]
         self.exchange(coded(*peer.keygen_a()), derive, options, ["--side", "b"], ["--side", "a"])
-
-    def test_bsidh(self):
-        self.check_sides(bsidh.BSIDH(**bsidh.default_parameters), "bsidh-p253")
-
-    def test_sidh(self):
-        self.check_sides(sidh.SIDH(**sidh.default_parameters), "sidh-p434")
