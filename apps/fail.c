@@ -82,17 +82,20 @@ void *allocate(size_t count, size_t size) {
 
 static const char hex_digits[] = "0123456789abcdefABCDEF";
 
-/* Base64 is told from a path by its many capitals, and by having no dot. */
+/* Base64 is told from a path by its length, and by its padding or its many capitals. */
 bool is_bare_key(const char *text) {
-    enum { SHORTEST_KEY = 32, FEWEST_CAPITALS = 5 };
+    enum { SHORTEST_KEY = 32 };
     const size_t length = strlen(text);
     size_t base64 = 0, capitals = 0;
     for (size_t i = 0; i < length; i++) {
         base64 += isalnum((unsigned char)text[i]) || strchr("+/=", text[i]);
         capitals += isupper((unsigned char)text[i]) != 0;
     }
-    return length >= SHORTEST_KEY && (strspn(text, hex_digits) == length ||
-                                      (base64 == length && capitals >= FEWEST_CAPITALS));
+    if (length < SHORTEST_KEY)
+        return false;
+    return strspn(text, hex_digits) == length ||
+           (base64 == length && length % 4 == 0 &&
+            (text[length - 1] == '=' || 6 * capitals >= length));
 }
 
 /* A key line, bare digits, or a list of exponents. A hash inside a path is none of these. */
