@@ -59,7 +59,7 @@ static bool can_run(backend which) {
 #define SURFACE "csidh-510-surface", "few-oayt"
 #define CODING                                                                                     \
     " generate from_seed write_line read_line read_wide_line read_label write_foreign "           \
-    "read_foreign twist "
+    "read_foreign export import export_shared twist "
 
 static const struct taint_case {
     const char *group;

@@ -40,9 +40,9 @@ if(ISOMT_SANITIZE STREQUAL "thread")
   return()
 endif()
 
-trust_test(faults COMMAND faults)
+trust_test(faults COMMAND faults ENVIRONMENT OMP_WAIT_POLICY=passive)
 trust_test(same_graph COMMAND same_graph)
-trust_test(soak COMMAND soak 12 1)
+trust_test(soak COMMAND soak 12 1 ENVIRONMENT OMP_WAIT_POLICY=passive)
 trust_test(soak_planted COMMAND soak 2000 1 planted EXPECT "failed: exchange")
 trust_test(hosts COMMAND hosts)
 foreach(variable OMP_THREAD_LIMIT=1 OMP_THREAD_LIMIT=3 OMP_DYNAMIC=true OMP_PROC_BIND=true

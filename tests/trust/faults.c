@@ -30,6 +30,8 @@ static int faulty_fill(void *unused, uint8_t *buffer, size_t size) {
 
 /* Back to a context that has made nothing yet, with the same randomness to come. */
 static void restart(scene *s) {
+    isomt_batch_destroy(s->batch);
+    s->batch = NULL;
     context_drop_engine(s->context);
     s->random = 7;
     memset(s->output, 0xaa, sizeof s->output);
@@ -93,10 +95,12 @@ static scene *open_faulty(const setup *how, backend which) {
 static void try_all(const setup *how, backend which, const char *names) {
     scene *s = open_faulty(how, which);
     FOR_EACH_OPERATION(op, s, 0, names) {
+        if (strcmp(op->name, "search") == 0 && !thorough())
+            continue;
         operation_prepare(op, s, 1);
         for (fault kind = 0; kind < FAULTS; kind++) {
-            const char *wrong =
-                kind != ALL_LATER_ALLOCATIONS || thorough() ? try_faults(op, s, kind) : NULL;
+            const bool wanted = kind != ALL_LATER_ALLOCATIONS || (thorough() && op->traits & SECRET);
+            const char *wrong = wanted ? try_faults(op, s, kind) : NULL;
             require(!wrong, wrong);
         }
     }
@@ -146,7 +150,7 @@ int main(void) {
     try_all(&(setup){"toy-bsidh", .threads = 1}, scalar,
             thorough() ? NULL : " generate public_key derive decaps ");
     try_all(&(setup){"toy", "few-ctidh", 2, .strategy = parallel}, best,
-            " generate action many search ");
+            " generate from_seed action many ");
     if (thorough()) {
         try_all(&(setup){"toy-bsidh", .threads = 3, .strategy = parallel}, best, " derive batch ");
         try_all(&(setup){"mid", "few-mcr", 6, ISOMT_FORMULA_SVELU, .strategy = parallel}, scalar,

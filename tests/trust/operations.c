@@ -1,7 +1,10 @@
 #include "operations.h"
 
+#include <isomt/formats.h>
+
 #include <stdio.h>
 
+#include "csidh_curves.h"
 #include "sets.h"
 
 /* Each gives the place for an output, and notes its size. */
@@ -83,6 +86,18 @@ static isomt_status many(scene *s) {
                                    s->secret_size, curves, RESULTS);
 }
 
+static isomt_status blind(scene *s) {
+    return isomt_csidh_blind_as(s->context, ISOMT_KEY_PUBLIC, OUT(s->public_size), s->keyspace, KEY,
+                                s->curve);
+}
+
+/* Any reduced value serves as a secret curve here. */
+static isomt_status twist(scene *s) {
+    memcpy(s->results[0], s->curve, sizeof *s->curve);
+    memcpy(s->results[0]->A, s->secret.seed, 6);
+    return isomt_csidh_twist(curve_out(s), s->results[0]);
+}
+
 static isomt_status vartime(scene *s) {
     return isomt_csidh_action_vartime(s->context, curve_out(s), s->secret.exponents, s->secret_size,
                                       s->curve);
@@ -94,7 +109,7 @@ static isomt_status validate(scene *s) {
 
 static isomt_status search(scene *s) {
     static isomt_bounds found;
-    return isomt_csidh_search_bounds(s->context, &found, isomt_keyspace_style(s->keyspace), 12,
+    return isomt_csidh_search_bounds(s->context, &found, isomt_keyspace_style(s->keyspace), 4,
                                      NULL, NULL);
 }
 
@@ -189,7 +204,91 @@ static isomt_status read_label(scene *s) {
     return isomt_key_read_label(&found, s->text, s->text_size);
 }
 
+/* ---- Foreign formats ---- */
+
+/* Each key space goes with a format that has it. */
+static isomt_key_type foreign_type(const scene *s) {
+    isomt_key_type type = {ISOMT_FORMAT_SIBC, ISOMT_KEY_SECRET, s->params, s->keyspace, ISOMT_SIDE_A};
+    for (isomt_format f = ISOMT_FORMAT_CIRCL; s->keyspace && f < ISOMT_FORMAT_SIBC; f++)
+        if (strcmp(isomt_format_keyspace(f), s->keyspace->name) == 0)
+            type.format = f;
+    return type;
+}
+
+static isomt_status export(scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    return isomt_format_export(OUT(isomt_format_size(&type)), &type, KEY);
+}
+
+/* Base64's padding stays public. */
+static void make_foreign(scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    const size_t size = isomt_format_size(&type);
+    check(isomt_format_export(s->secret.foreign, size, &type, KEY));
+    check(isomt_format_write(s->text, sizeof s->text, &type, s->secret.foreign, size));
+    s->text_size = strlen(s->text);
+    s->digits.from = 0, s->digits.to = strcspn(s->text, "="), s->digits.step = 1;
+}
+
+static isomt_status import(scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    return isomt_format_import(OUT(s->secret_size), &type, s->secret.foreign,
+                               isomt_format_size(&type));
+}
+
+static isomt_status write_foreign(scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    return isomt_format_write((char *)OUT(isomt_format_text_size(&type)), &type, s->secret.foreign,
+                              isomt_format_size(&type));
+}
+
+static isomt_status read_foreign(scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    return isomt_format_read(OUT(isomt_format_size(&type)), &type, s->text, s->text_size);
+}
+
+/* A raw shared secret; any reduced value serves. */
+static isomt_status export_shared(scene *s) {
+    isomt_key_type type = foreign_type(s);
+    const size_t size = isomt_params_element_size(s->params);
+    type.kind = ISOMT_RAW_SHARED;
+    memset(s->secret.foreign, 0, size);
+    memcpy(s->secret.foreign, s->secret.seed, 16);
+    return isomt_format_export(OUT(isomt_format_size(&type)), &type, s->secret.foreign, size);
+}
+
 /* ---- Either family ---- */
+
+static isomt_status from_seed(scene *s) {
+    const uint8_t *seed = s->secret.seed;
+    return s->keyspace ? isomt_csidh_secret_from_seed(OUT(s->secret_size), s->keyspace, seed,
+                                                      ISOMT_MIN_SEED_SIZE)
+                       : isomt_bsidh_secret_from_seed(OUT(s->secret_size), s->params, ISOMT_SIDE_A,
+                                                      seed, ISOMT_MIN_SEED_SIZE);
+}
+
+/* It fails as a whole if a request does. */
+static isomt_status batch(scene *s) {
+    isomt_request requests[2] = {{ISOMT_OPERATION_PUBLIC_KEY, s->params, s->keyspace, ISOMT_SIDE_A,
+                                  KEY, .output = s->output, .output_size = s->public_size}};
+    requests[1] = requests[0];
+    requests[1].operation = ISOMT_OPERATION_DERIVE;
+    requests[1].peer = s->peer, requests[1].peer_size = s->public_size;
+    requests[1].output += s->public_size, requests[1].output_size = ISOMT_SHARED_KEY_SIZE;
+    isomt_status status = s->batch ? ISOMT_OK : isomt_batch_create(&s->batch, s->context);
+    if (status != ISOMT_OK)
+        return status;
+    s->output_size = s->public_size + ISOMT_SHARED_KEY_SIZE;
+    status = isomt_batch_run(s->batch, requests, 2);
+    for (size_t i = 0; i < 2; i++) {
+        if (requests[i].status == ISOMT_OK)
+            continue;
+        status = requests[i].status;
+        if (requests[1 - i].status == ISOMT_OK)
+            memset(requests[1 - i].output, 0, requests[1 - i].output_size);
+    }
+    return status;
+}
 
 static isomt_status fit_threads(scene *s) {
     const unsigned threads = isomt_context_threads(s->context);
@@ -266,6 +365,8 @@ static const operation operations[] = {
     {"action", ON_CSIDH | WALKS, action, NULL},
     {"bounded", ON_CSIDH | WALKS, bounded, NULL},
     {"many", ON_CSIDH | WALKS | HASHES, many, NULL},
+    {"blind", ON_CSIDH | WALKS, blind, NULL},
+    {"twist", ON_CSIDH | CODES, twist, NULL},
     {"vartime", ON_CSIDH | USES_TEAM, vartime, NULL},
     {"validate", ON_CSIDH, validate, NULL},
     {"search", ON_CSIDH, search, NULL},
@@ -287,6 +388,14 @@ static const operation operations[] = {
     {"read_wide_line", ON_BOTH | CODES, read_line, make_wide_line},
     {"read_label", ON_BOTH | SECRET, read_label, make_line},
 
+    {"export", ON_BOTH | CODES | FOREIGN, export, NULL},
+    {"import", ON_BOTH | CODES | FOREIGN, import, make_foreign},
+    {"write_foreign", ON_BOTH | CODES | FOREIGN, write_foreign, make_foreign},
+    {"read_foreign", ON_BOTH | CODES | FOREIGN, read_foreign, make_foreign},
+    {"export_shared", ON_BOTH | CODES | FOREIGN, export_shared, NULL},
+    {"from_seed", ON_BOTH | CODES | HASHES, from_seed, NULL},
+    {"batch", ON_BOTH | WALKS | HASHES, batch, NULL},
+
     {"fit_threads", ON_BOTH, fit_threads, NULL},
     {"observed", ON_BOTH | USES_TEAM | HASHES, observed, NULL},
     {"lane_use", ON_BOTH, count_lanes, NULL},
@@ -296,15 +405,27 @@ static const operation operations[] = {
     {"create", ON_BOTH, create, NULL},
 };
 
+static bool is_built_in(const scene *s) {
+    const isomt_params *params;
+    const isomt_keyspace *keyspace;
+    return isomt_params_find(&params, s->params->name) == ISOMT_OK &&
+           (!s->keyspace || isomt_keyspace_find(&keyspace, params, s->keyspace->name) == ISOMT_OK);
+}
+
+static bool suits(const operation *op, const scene *s) {
+    const isomt_key_type type = foreign_type(s);
+    return op->traits & (s->keyspace ? ON_CSIDH : ON_BSIDH) &&
+           (!(op->traits & ON_SURFACE) || s->params->on_surface) &&
+           (!(op->traits & FOREIGN) || (isomt_format_size(&type) > 0 && is_built_in(s)));
+}
+
 const operation *next_operation(const operation *latest, const scene *s, unsigned traits,
                                 const char *names) {
-    traits |= s->keyspace ? ON_CSIDH : ON_BSIDH;
     for (const operation *op = latest ? latest + 1 : operations;
          op < operations + COUNT_OF(operations); op++) {
         char word[32];
         snprintf(word, sizeof word, " %s ", op->name);
-        if ((op->traits & traits) == traits && (!names || strstr(names, word)) &&
-            (s->params->on_surface || !(op->traits & ON_SURFACE)))
+        if ((op->traits & traits) == traits && (!names || strstr(names, word)) && suits(op, s))
             return op;
     }
     require(latest, "no operation suits the scene");

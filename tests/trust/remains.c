@@ -12,6 +12,7 @@
 #include "small_stack.h"
 
 enum { REGISTER_WORDS = 512, HEAP_SLOTS = 1 << 17, LEAST_ELEMENT = 4 };
+enum { SAVED_PARTS = 64 }; /* XSAVE's list of them, which an interrupt may change */
 typedef enum place { IN_FRAMES = 1, IN_REGISTERS = 2, ON_WORKERS = 4, ON_HEAP = 8 } place;
 
 typedef struct snapshot {
@@ -91,6 +92,7 @@ __attribute__((noinline)) static void run_and_copy(const operation *op, scene *s
 #endif
     for (size_t i = 0; bottom + i < top; i++)
         taking->frames[i] = bottom[i];
+    taking->registers[SAVED_PARTS] = 0;
     check(status);
 }
 
@@ -194,8 +196,10 @@ static void search(void) {
                             .codomain = ISOMT_CODOMAIN_TWO_TORSION},
                    which, " public_2t derive_2t ");
     }
-    search_all(&(setup){"csidh-512", "ctidh", .threads = 1}, best_backend(),
-               " derive write_foreign read_foreign ");
+    const char *foreign = " export import write_foreign read_foreign export_shared ";
+    search_all(&(setup){"csidh-512", "ctidh", .threads = 1}, best_backend(), " derive ");
+    search_all(&(setup){"csidh-512", "ctidh", .threads = 1}, best_backend(), foreign);
+    search_all(&(setup){"bsidh-p253", .threads = 1}, best_backend(), foreign);
 }
 
 int main(void) {

@@ -48,6 +48,7 @@ scene *scene_open(const setup *how, backend which) {
 }
 
 void scene_close(scene *s) {
+    isomt_batch_destroy(s->batch);
     isomt_context_destroy(s->context);
     isomt_curve_destroy(s->curve);
     isomt_curve_destroy(s->with_points);

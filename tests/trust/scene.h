@@ -2,6 +2,8 @@
 #ifndef ISOMT_SCENE_H
 #define ISOMT_SCENE_H
 
+#include <isomt/batch.h>
+
 #include "checks.h"
 #include "context.h"
 
@@ -19,11 +21,12 @@ typedef struct scene {
     const isomt_params *params;
     const isomt_keyspace *keyspace;
     isomt_context *context;
+    isomt_batch *batch; /* made when first needed */
     uint64_t random; /* the state of its source */
     size_t secret_size, public_size;
 
     struct {
-        uint8_t key[MOST_BYTES], key_b[MOST_BYTES], kem[MOST_BYTES], seed[32];
+        uint8_t key[MOST_BYTES], key_b[MOST_BYTES], kem[MOST_BYTES], foreign[MOST_BYTES], seed[32];
         int32_t exponents[RESULTS * MAX_DEGREES]; /* the key's, so many times over */
         int32_t bounded[MAX_DEGREES];             /* each at most 1 in magnitude */
     } secret;
