@@ -138,7 +138,7 @@ static isomt_status validate(isomt_context *context, isomt_curve *E, isomt_key_k
     if (kind != ISOMT_KEY_PUBLIC && !element_read_var(E->extra, E->params, key + size))
         return ISOMT_ERROR_NOT_REDUCED;
     curve_verdict verdict;
-    isomt_status status = context_prepare(context);
+    isomt_status status = context_prepare_team(context);
     if (status == ISOMT_OK)
         status = status_of_engine(csidh_validate_var(context->group, &verdict, E->A));
     if (status == ISOMT_OK)

@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include <isomt/batch.h>
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,25 +160,22 @@ isomt_context *session_context(session *s, bool with_team) {
     return s->context;
 }
 
-static isomt_machine machine_of(const session *s) {
+unsigned usable_cpus(const session *s) {
     isomt_context *context;
     isomt_machine machine;
     check(isomt_context_create(&context, s->params), NULL);
     check(isomt_context_machine(context, &machine, NULL, 0), NULL);
     isomt_context_destroy(context);
-    return machine;
-}
-
-unsigned usable_cpus(const session *s) {
-    const unsigned cpus = machine_of(s).cpus;
-    return cpus < ISOMT_MAX_THREADS ? cpus : ISOMT_MAX_THREADS;
+    return machine.cpus < ISOMT_MAX_THREADS ? machine.cpus : ISOMT_MAX_THREADS;
 }
 
 unsigned usable_cores(const session *s) {
-    const isomt_machine machine = machine_of(s);
-    const unsigned cores =
-        machine.quota > 0 && machine.quota < machine.cores ? machine.quota : machine.cores;
-    return cores < ISOMT_MAX_THREADS ? cores : ISOMT_MAX_THREADS;
+    isomt_context *context;
+    unsigned cores;
+    check(isomt_context_create(&context, s->params), NULL);
+    check(isomt_batch_threads(context, &cores), NULL);
+    isomt_context_destroy(context);
+    return cores;
 }
 
 /* A command that fails writes no trace. */

@@ -20,6 +20,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
   add_library(isomt_ifma OBJECT asm/lanes.c)
   target_include_directories(isomt_ifma PRIVATE . recipe)
   target_compile_options(isomt_ifma PRIVATE -mavx512f -mavx512ifma)
+  if(ISOMT_SANITIZE AND NOT ISOMT_SANITIZE STREQUAL "memory")
+    # Unrolled, it would take minutes to instrument. The plain build of the same source is checked.
+    target_compile_options(isomt_ifma PRIVATE -fno-sanitize=all)
+  endif()
   target_sources(isomt_core PRIVATE $<TARGET_OBJECTS:isomt_ifma>)
 endif()
 

@@ -3,7 +3,7 @@
 #include "curve.h"
 
 /* On a sound set most points decide. */
-enum { MAX_POINTS = 1024 };
+enum { FIRST_X = 2, MAX_POINTS = 1024 };
 
 typedef struct order_search {
     const group_order *factors;
@@ -24,19 +24,19 @@ static bool beyond_hasse(const modulus *mod, const limb *order) {
     return limbs_less(bound, square, 2 * n) != 0;
 }
 
-static curve_verdict note_factor(order_search *s, const limb *factor) {
-    const modulus *mod = &s->factors->F->mod;
+curve_verdict validate_join_var(const group_order *order, limb *divisor, const limb *other) {
+    const modulus *mod = &order->F->mod;
     limb product[MAX_LIMBS] = {0};
     for (size_t i = 0; i < mod->limbs; i++)
-        if (factor[i] != 0)
-            limbs_addmul(product + i, s->order, factor[i], mod->limbs - i);
-    memcpy(s->order, product, sizeof product);
-    return beyond_hasse(mod, s->order) ? CURVE_VALID : CURVE_UNDECIDED;
+        if (other[i] != 0)
+            limbs_addmul(product + i, divisor, other[i], mod->limbs - i);
+    memcpy(divisor, product, sizeof product);
+    return beyond_hasse(mod, divisor) ? CURVE_VALID : CURVE_UNDECIDED;
 }
 
-/* P has been multiplied by all of p + 1 but the odd factors in [from, to). Looks for each of them
- * in its order, last first, and stops at a proof. A prime that is listed several times is found at
- * every place if the order has its whole power, and else at none. Destroys P. */
+/* Looks for each factor in P's order, last first, and stops at a proof. A prime that is listed
+ * several times is found at every place if the order has its whole power, and else at none.
+ * Destroys P. */
 static curve_verdict search(order_search *s, point *P, size_t from, size_t to, arena scratch) {
     const field *F = s->factors->F;
     if (point_is_infinity(F, P)) {
@@ -52,7 +52,7 @@ static curve_verdict search(order_search *s, point *P, size_t from, size_t to, a
         }
         limb *factor = arena_take(&scratch, MAX_LIMBS);
         order_factor(s->factors, factor, from);
-        return note_factor(s, factor);
+        return validate_join_var(s->factors, s->order, factor);
     }
     size_t middle = (from + to + 1) / 2;
     point *upper = fe_take(F, &scratch, 2);
@@ -74,7 +74,7 @@ static curve_verdict search_twos(order_search *s, point *P, arena scratch) {
     for (unsigned i = 0; i < s->factors->params->two_power && verdict == CURVE_UNDECIDED &&
                          !point_is_infinity(F, P);
          i++) {
-        verdict = note_factor(s, two);
+        verdict = validate_join_var(s->factors, s->order, two);
         xdbl_times(F, P, s->E, 1, scratch);
     }
     return verdict;
@@ -90,7 +90,7 @@ static unsigned orbit_of(const field *F, const curve *E, arena scratch) {
 static curve_verdict prove_supersingular(const group_order *order, const curve *E, arena scratch) {
     const field *F = order->F;
     point *P = fe_take(F, &scratch, 2);
-    limb x[MAX_LIMBS] = {2};
+    limb x[MAX_LIMBS] = {FIRST_X};
     for (; x[0] < MAX_POINTS && limbs_less(x, F->mod.p, F->mod.limbs); x[0]++) {
         order_search s = {order, E, {1}, false};
         point_load(F, P, x);
@@ -106,21 +106,36 @@ static curve_verdict prove_supersingular(const group_order *order, const curve *
     return CURVE_UNDECIDED;
 }
 
-curve_verdict validate_curve_var(const group_order *order, const limb *A, arena scratch) {
+curve_verdict validate_begin_var(const group_order *order, curve *E, point *P, const limb *A,
+                                 arena scratch) {
+    static const limb x[MAX_LIMBS] = {FIRST_X};
     const field *F = order->F;
-    const parameter_set *params = order->params;
     if (!limbs_less(A, F->mod.p, F->mod.limbs))
         return CURVE_NOT_REDUCED;
-    curve *E = fe_take(F, &scratch, 2), *start = fe_take(F, &scratch, 2);
     curve_load(F, E, A);
-    if (curve_is_singular(F, E, scratch))
-        return CURVE_SINGULAR;
-    curve_verdict verdict = prove_supersingular(order, E, scratch);
+    point_load(F, P, x);
+    xdbl_times(F, P, E, order->params->two_power, scratch);
+    return curve_is_singular(F, E, scratch) ? CURVE_SINGULAR : CURVE_UNDECIDED;
+}
+
+curve_verdict validate_search_var(const group_order *order, limb *divisor, point *P, const curve *E,
+                                  size_t from, size_t to, arena scratch) {
+    order_search s = {order, E, {1}, false};
+    const curve_verdict verdict = search(&s, P, from, to, scratch);
+    memcpy(divisor, s.order, sizeof s.order);
+    return verdict;
+}
+
+curve_verdict validate_end_var(const group_order *order, curve_verdict verdict, const curve *E,
+                               arena scratch) {
+    const field *F = order->F;
+    if (verdict == CURVE_UNDECIDED)
+        verdict = prove_supersingular(order, E, scratch);
     if (verdict != CURVE_VALID)
         return verdict;
-
+    curve *start = fe_take(F, &scratch, 2);
     limb start_A[MAX_LIMBS] = {0};
-    memcpy(start_A, params->start_A, params->limbs * sizeof *start_A);
+    memcpy(start_A, order->params->start_A, order->params->limbs * sizeof *start_A);
     curve_load(F, start, start_A);
     return orbit_of(F, E, scratch) == orbit_of(F, start, scratch) ? CURVE_VALID : CURVE_WRONG_ORBIT;
 }

@@ -1,12 +1,10 @@
 /* What a set's operations share, and those on public curves. */
 #include "csidh.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "curve.h"
 #include "full_order.h"
-#include "graph_run.h"
 #include "thread_choice.h"
 
 csidh *csidh_create(engine *e, const parameter_set *params) {
@@ -33,6 +31,7 @@ void csidh_destroy(csidh *group) {
         csidh_destroy(group->singles[i]);
         engine_destroy(e);
     }
+    curve_check_destroy(group->check);
     free(group->singles);
     free(group);
 }
@@ -73,24 +72,10 @@ static bool take_scratch(csidh *group, arena *scratch) {
     return engine_scratch(group->e, scratch, order_scratch_words(group->e->F));
 }
 
-/* Half the bits of p + 1 go down a tree of half its factors. */
-static double validation_cost(const csidh *group) {
-    const parameter_set *params = group->order.params;
-    const kernel_costs *k = &group->e->costs;
-    const double per_bit =
-        k->lanes > 1 ? k->wave[0] : 1.45 * (4 * k->mul + 2 * k->sqr + 4 * k->add);
-    return (double)params->bits * per_bit * (1 + log2((double)params->factor_count) / 2.5) +
-           4 * k->gcd;
-}
-
 engine_status csidh_validate_var(csidh *group, curve_verdict *verdict, const limb *A) {
-    arena scratch;
-    if (!take_scratch(group, &scratch))
-        return ENGINE_NO_MEMORY;
-    *verdict = validate_curve_var(&group->order, A, scratch);
-    group->e->serial_cost += validation_cost(group);
-    engine_show_serial(group->e);
-    return ENGINE_OK;
+    if (!group->check)
+        group->check = curve_check_create(group->e, &group->order);
+    return group->check ? curve_check_run_var(group->check, verdict, A) : ENGINE_NO_MEMORY;
 }
 
 engine_status csidh_check_root_var(csidh *group, root_verdict *verdict, const limb *A,

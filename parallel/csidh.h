@@ -5,10 +5,10 @@
 
 #include "bound_search.h"
 #include "csidh_planner.h"
+#include "curve_check.h"
 #include "probes.h"
 #include "random_source.h"
 #include "two_torsion.h"
-#include "validate.h"
 
 enum { CSIDH_PLANNERS = 6 };
 
@@ -16,6 +16,7 @@ typedef struct csidh {
     engine *e;
     group_order order;
     multiplier *factors;
+    curve_check *check;                      /* made when first needed */
     csidh_planner *planners[CSIDH_PLANNERS]; /* most recently used first */
     struct csidh **singles;                  /* for csidh_act_many: one for each worker, or NULL */
 } csidh;
@@ -30,7 +31,7 @@ csidh_planner *csidh_planner_for(csidh *group, round_kind kind);
 /* The group's one-worker twin for a worker of its team. NULL if memory runs out. */
 csidh *csidh_single(csidh *group, unsigned worker);
 
-/* ---- Public curves. These run on the calling thread. ---- */
+/* ---- Public curves. All but validation run on the calling thread. ---- */
 
 engine_status csidh_validate_var(csidh *group, curve_verdict *verdict, const limb *A);
 

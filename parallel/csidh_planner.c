@@ -4,7 +4,7 @@
 
 #include "group_order.h"
 
-enum { CACHE_PLANS = 256, CACHE_BYTES = 4 << 20 };
+enum { CACHE_PLANS = 128, CACHE_BYTES = 4 << 20 };
 
 typedef struct cached_plan {
     uint64_t batches[MAX_DEGREES / 64]; /* a bit for each that takes a step */

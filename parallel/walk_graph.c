@@ -372,6 +372,8 @@ bool walk_graph_build(walk_plan *plan, const walk_spec *spec) {
     bool built = b.stored && b.step_tasks;
     if (built) {
         add_walk(&b, plan->middles);
+        plan->tasks = list_trim(plan->tasks, b.graph.task_count, sizeof *plan->tasks);
+        plan->slot_list = list_trim(plan->slot_list, b.listed, sizeof *plan->slot_list);
         built = schedule_init(&plan->order, &b.graph);
         const double handover = spec->setting->model.kernels.handover, work = plan->order.work;
         if (built && spec->setting->workers > 1 && work < SHORT_WALK * handover)

@@ -127,14 +127,6 @@ static kernel_table table_of(const walk *w, uint32_t step) {
     return table;
 }
 
-/* Tables pass between workers, and on some machines each line takes as long as five products to
- * arrive. Asking for all of a small table at once overlaps those waits. */
-static void prefetch_table(const walk *w, const kernel_table *table, bool to_write) {
-    enum { MOST_WORDS = 2048 };
-    const size_t words = w->plan->table_count > 1 ? kernel_table_words(w->F, table->shape) : 0;
-    prefetch(table->quadratics, words < MOST_WORDS ? words : MOST_WORDS, to_write);
-}
-
 static bool is_four(const walk *w, uint32_t step) {
     return shape_is_four(&w->plan->steps[step]->shape);
 }
@@ -158,8 +150,6 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
     if (!found || is_four(w, task->step))
         return;
     kernel_table table = table_of(w, task->step);
-    if (task->part.count == 1)
-        prefetch_table(w, &table, true);
     kps(&table, &w->plan->steps[task->step]->pieces[task->part.index], kernel,
         walk_curve(w, task->step), scratch);
 }
@@ -200,7 +190,6 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
     const bool montgomery = w->plan->steps[step]->method == CODOMAIN_MONTGOMERY;
     if (!montgomery && (task->kind == TASK_CODOMAIN_RESULTANT || task->part.count == 0)) {
         shape_part slice = slice_of(w, task);
-        prefetch_table(w, &table, false);
         resultant_codomain(&table, pair, task->range, &slice, scratch);
     }
     if (task->kind == TASK_XISOG) {
@@ -239,7 +228,6 @@ static void push_points(const walk *w, const walk_task *task, const uint32_t *sl
     if (!four && (task->kind == TASK_POINT_RESULTANT || task->part.count == 0)) {
         kernel_table table = table_of(w, task->step);
         shape_part slice = slice_of(w, task);
-        prefetch_table(w, &table, false);
         resultant_points(&table, pairs, points, count, &slice, scratch);
     }
     if (task->kind == TASK_XEVAL) {

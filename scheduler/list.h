@@ -17,4 +17,10 @@ static inline void *list_grow(void *items, uint32_t count, size_t item_size, boo
     return grown ? grown : items;
 }
 
+/* Gives back the room past `count` items, if it can. */
+static inline void *list_trim(void *items, uint32_t count, size_t item_size) {
+    void *trimmed = count > 0 ? realloc(items, count * item_size) : NULL;
+    return trimmed ? trimmed : items;
+}
+
 #endif

@@ -40,6 +40,17 @@ TEST_P(Validation, TakesItsProofFromTheCofactorToo) {
               27);
 }
 
+TEST_P(Validation, SharesItsFactorsOutOverAnyTeam) {
+    for (unsigned workers : {2, 3, 8, 64}) {
+        TestGroup group(*builtin_params[0],
+                        {GetParam(), FORMULA_HYBRID, STRATEGY_PARALLEL, workers, nullptr});
+        EXPECT_EQ(group.validate(6), CURVE_VALID);
+        EXPECT_GT(team_total(group.owner->workers, 0)->tasks + team_granted(group.owner->workers),
+                  2U);
+        EXPECT_EQ(group.validate(7), CURVE_ORDINARY);
+    }
+}
+
 TEST(UnsoundSet, GetsNoVerdictWhenNoPointCanGiveAProof) {
     const ToySet set({3}, {});
     TestGroup group(set.params, {BACKEND_PORTABLE, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr});
