@@ -4,8 +4,9 @@
 #include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SORT_KEYS = 5 };
+enum { SORT_KEYS = 6 };
 
 typedef struct ranked_cpu {
     int keys[SORT_KEYS];
@@ -130,23 +131,34 @@ static int compare_keys(const void *left, const void *right) {
     return (a[i] > b[i]) - (a[i] < b[i]);
 }
 
-/* Keys for a CPU, given those met before it on the way round from home. */
+/* From the widest to the narrowest. A NUMA node may hold several caches, or a cache several nodes,
+ * so the narrowest is what the two have in common. */
+enum { SAME_MACHINE, SAME_PACKAGE, SAME_NODE, SAME_CACHE };
+
+static int sharing(const cpu_place *a, const cpu_place *b) {
+    return a->package != b->package ? SAME_MACHINE
+           : a->node != b->node     ? SAME_PACKAGE
+           : a->cache != b->cache   ? SAME_NODE
+                                    : SAME_CACHE;
+}
+
+/* Keys for a CPU, given those met before it on the way round from home. To spread, each level in
+ * turn counts the neighbours there that tie with it so far. */
 static ranked_cpu rank_cpu(const cpu_place *place, const cpu_place *home, pin_policy policy,
                            const ranked_cpu *earlier, size_t count) {
-    int siblings = 0, in_cache = 0, in_package = 0;
+    ranked_cpu own = {{0, -place->kind, [SORT_KEYS - 1] = (int)count}, *place};
     for (size_t i = 0; i < count; i++)
-        siblings += earlier[i].place.core == place->core;
-    if (policy == PIN_COMPACT)
-        return (ranked_cpu){{siblings, -place->kind, place->package != home->package,
-                             place->cache != home->cache, (int)count},
-                            *place};
-    for (size_t i = 0; i < count; i++)
-        in_cache += earlier[i].keys[0] == siblings && earlier[i].place.cache == place->cache &&
-                    earlier[i].place.package == place->package;
-    for (size_t i = 0; i < count; i++)
-        in_package += earlier[i].keys[0] == siblings && earlier[i].keys[2] == in_cache &&
-                      earlier[i].place.package == place->package;
-    return (ranked_cpu){{siblings, -place->kind, in_cache, in_package, (int)count}, *place};
+        own.keys[0] += earlier[i].place.core == place->core;
+    if (policy == PIN_COMPACT) {
+        own.keys[2] = -sharing(place, home);
+        return own;
+    }
+    size_t key = 2;
+    for (int level = SAME_CACHE; level > SAME_MACHINE; level--, key++)
+        for (size_t i = 0; i < count; i++)
+            own.keys[key] += sharing(&earlier[i].place, place) >= level &&
+                             memcmp(earlier[i].keys, own.keys, key * sizeof *own.keys) == 0;
+    return own;
 }
 
 size_t topology_rank(topology *machine, pin_policy policy) {
