@@ -76,7 +76,7 @@ def frame_curves(axes: Axes, report: Record, highest: float) -> None:
     axes.set_xticks(across, list(map(str, across)))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_minor_locator(NullLocator())
-    axes.set(xlim=(low, high), ylim=(bottom, 1.3 * highest), xlabel="threads", ylabel="speed-up")
+    axes.set(xlim=(low, high), ylim=(bottom, 1.2 * highest), xlabel="threads", ylabel="speed-up")
     axes.set_title(sweep_results.title(report))
     axes.grid(color="#e8e8e8", linewidth=0.6)
     modelled = [row["threads"] for row in report["rows"] if row["kind"] == "modelled"]
@@ -111,12 +111,12 @@ def limits(report: Record, row: Record) -> tuple[float, float]:
 
 
 def draw_limits(axes: Axes, report: Record) -> float:
-    """Returns the highest that the lower of the two reaches."""
+    """Returns the height to show: a limit that is far above the other one explains nothing."""
     highest = 1.0
     for kind, style in (("measured", {"linewidth": 1}), ("modelled", HOLLOW | {"linestyle": ":"})):
         rows = [r for r in report["rows"] if r["kind"] == kind and r["critical_path_ms"]]
         pairs = [limits(report, row) for row in rows]
-        highest = max([highest, *map(min, pairs)])
+        highest = max([highest, *(min(max(pair), 2 * min(pair)) for pair in pairs)])
         for index, (colour, marker) in enumerate(((GREEN, "s"), (RED, "v"))):
             values = [pair[index] for pair in pairs]
             axes.plot(column(rows, "threads"), values, c=colour, marker=marker, ms=3.5, **style)
@@ -135,7 +135,7 @@ def speedup_figure(results: Record) -> Figure:
     for axes, case in drawn:
         report = first_report(case)
         highest = max(draw_curve(axes, report, BLUE, "o"), draw_limits(axes, report))
-        frame_curves(axes, report, 1.2 * highest)
+        frame_curves(axes, report, highest)
     bounds = [
         key("limit from total work", GREEN, marker="s", markersize=3.5, linewidth=1),
         key("limit from critical path", RED, marker="v", markersize=3.5, linewidth=1),
@@ -178,7 +178,7 @@ def draw_workers(axes: Axes, row: Record) -> None:
         axes.bar(x, busy, color=BLUE)
         axes.bar(x, wait, bottom=busy, color=PALE)
     else:
-        axes.bar(x, busy, color="white", edgecolor=BLUE, hatch="////")
+        axes.bar(x, busy, color="white", edgecolor=BLUE, hatch="////", zorder=2)
         axes.bar(x, wait, bottom=busy, color="white", edgecolor=GREY, linestyle="--", linewidth=0.6)
     placed = all(worker["pinned"] for worker in workers)
     several = placed and len(set(column(workers, "socket"))) > 1
@@ -207,7 +207,9 @@ def workers_figure(case: Record) -> Figure:
         ("waiting", "modelled"): {"fc": "white", "ec": GREY, "linestyle": "--"},
     }
     kinds = {row["kind"] for _, row in drawn}
-    add_legend(figure, [Patch(label=", ".join(k), **s) for k, s in styles.items() if k[1] in kinds], 4)
+    add_legend(
+        figure, [Patch(label=", ".join(k), **s) for k, s in styles.items() if k[1] in kinds], 4
+    )
     return figure
 
 
