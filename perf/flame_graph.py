@@ -50,17 +50,19 @@ def boxes(stacks: list[Record], total: float, depth: int = 0, left: float = 0) -
 
 def label(box: Box) -> str:
     room = int(box.width * LETTERS - 0.7)
-    return box.name if len(box.name) <= room else box.name[: room - 1] + "…" if room > 3 else ""
+    name = box.name if len(box.name) <= room else box.name.removeprefix("isomt_")
+    return name if len(name) <= room else name[: room - 1] + "…" if room > 3 else ""
 
 
 def flame_graph(profile: Record, drawn: list[Box]) -> Figure:
-    rows = 1 + max(box.depth for box in drawn)
+    rows = 1.5 + max(box.depth for box in drawn)
     height = rows * ROW + ABOVE + BELOW
     figure = Figure((WIDTH + 0.2, height))
     axes = figure.add_axes((0.008, BELOW / height, 0.984, rows * ROW / height))
     axes.set(xlim=(0, 1), ylim=(0, rows))
     axes.set_axis_off()
-    axes.set_title(f"{profile['command']}: {profile['samples']:,} samples of {profile['event']}")
+    source = f"{profile['samples']:,} samples of {profile['event']}"
+    axes.set_title(f"{profile['command']}: {source}; the key gives each layer's own share")
     for index, box in enumerate(drawn):
         corner, colour = (box.left, box.depth), COLOURS[box.layer]
         axes.add_artist(

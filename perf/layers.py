@@ -87,7 +87,7 @@ class Layers:
         """`start` is the function's address, which loading moves by whole pages."""
         if file == self.program:
             places = self.by_name.get(name, {})  # a stub for a shared library's function has none
-            return places.get(start % PAGE) or next(iter(places.values()), LIBRARIES)
+            return places.get(start % PAGE, next(iter(places.values()), LIBRARIES))
         if start >> 63:
             return KERNEL
         if file == "[unknown]":

@@ -75,4 +75,5 @@ def table(results: Record) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     body = "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
-    return f"Modelled speed-ups by thread count, with measured ones in brackets.\n\n{body}"
+    timed = any(row["kind"] == "measured" for row in rows)
+    return f"Modelled speed-ups by thread count{', measured ones in brackets' * timed}:\n\n{body}"

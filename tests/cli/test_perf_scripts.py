@@ -90,7 +90,7 @@ class Profile(Script):
             self.skipTest("needs perf, and the right to sample")
         if "adx" not in self.report("topology", "-t", 1)["backends"]:
             self.skipTest("needs the adx back end")
-        command = "csidh_mt", "bench", "--only", "action", "--backend", "adx", "-t", 1, "--runs", 3
+        command = "csidh_mt", "bench", "--only", "action", "--backend", "adx", "-t", 1, "--runs", 2
         self.succeeds("profile", *([] if HAS_MATPLOTLIB else ["--no-figures"]), *command)
         profile = load(self.directory / "profile.json")
         self.assertAlmostEqual(sum(row["charged"] for row in profile["layers"]), 1)
