@@ -48,9 +48,8 @@ def build() -> None:
     """Builds the programs, unless ISOMT_PROGRAMS names a directory that holds them."""
     if not os.environ.get("ISOMT_PROGRAMS"):
         run(ROOT / "scripts/build")
-    for program in ("csidh_mt", "bsidh_mt"):
-        if not os.access(PROGRAMS / program, os.X_OK):
-            fail(f"{PROGRAMS} holds no {program}; correct ISOMT_PROGRAMS, or unset it")
+    if not os.access(PROGRAMS / "csidh_mt", os.X_OK):
+        fail(f"{PROGRAMS} holds no csidh_mt; correct ISOMT_PROGRAMS, or unset it")
 
 
 def make_directory(path: Path) -> None:

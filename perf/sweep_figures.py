@@ -69,14 +69,14 @@ def frame_curves(axes: Axes, report: Record, highest: float) -> None:
     axes.plot([low, high], [low, high], color=GREY, linewidth=0.8)
     axes.set_xscale("log", base=2)
     axes.set_yscale("log", base=2)
-    bottom = min(axes.dataLim.ymin, 1) / 1.1
+    bottom, top = min(axes.dataLim.ymin, 1) / 1.1, 1.2 * max(highest, 2)
     ticks = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256]
     axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
     across = threads if len(threads) <= 8 else [2**i for i in range(9)]
     axes.set_xticks(across, list(map(str, across)))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_minor_locator(NullLocator())
-    axes.set(xlim=(low, high), ylim=(bottom, 1.2 * highest), xlabel="threads", ylabel="speed-up")
+    axes.set(xlim=(low, high), ylim=(bottom, top), xlabel="threads", ylabel="speed-up")
     axes.set_title(sweep_results.title(report))
     axes.grid(color="#e8e8e8", linewidth=0.6)
     modelled = [row["threads"] for row in report["rows"] if row["kind"] == "modelled"]
