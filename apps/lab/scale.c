@@ -1,6 +1,7 @@
 /* The scale command: runs an operation on each team in turn, and models it too. */
 #include "scale.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,15 @@ static size_t list_threads(const session *s, int *threads) {
     return count;
 }
 
+/* hwloc can be told to describe another machine, whose CPUs are not there to measure on. */
+static unsigned at_most_real(unsigned cpus) {
+    cpu_set_t mask;
+    if ((!getenv("HWLOC_SYNTHETIC") && !getenv("HWLOC_XMLFILE")) ||
+        sched_getaffinity(0, sizeof mask, &mask) != 0)
+        return cpus;
+    return (unsigned)CPU_COUNT(&mask) < cpus ? (unsigned)CPU_COUNT(&mask) : cpus;
+}
+
 /* With --pin's list, only its distinct CPUs can be used. */
 static unsigned measurable_threads(const session *s) {
     unsigned distinct = 0;
@@ -33,7 +43,7 @@ static unsigned measurable_threads(const session *s) {
             first++;
         distinct += first == i;
     }
-    return distinct > 0 ? distinct : usable_cpus(s);
+    return at_most_real(distinct > 0 ? distinct : usable_cpus(s));
 }
 
 /* Then a row of one thread is the baseline itself. */

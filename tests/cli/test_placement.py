@@ -115,3 +115,12 @@ class Placement(ProgramTest):
         words = "scale", "--degree", 587, "--runs", 1, "-t", 2, "--model"
         (row,) = self.report(*words, env=TWO_SOCKETS)["rows"]
         self.assertEqual([worker["pinned"] for worker in row["workers"]], [False, False])
+
+    def test_scale_models_the_cpus_that_are_made_up(self):
+        cpu = max(os.sched_getaffinity(0))
+        options = {"env": TWO_SOCKETS, "preexec_fn": lambda: os.sched_setaffinity(0, {cpu})}
+        words = "scale", "--degree", 13, "--runs", 1, "-t", "1,2"
+        for pin in ("compact", "2-5"):
+            rows = self.report(*words, "--pin", pin, "--model", **options)["rows"]
+            self.assertEqual([row["kind"] for row in rows], ["measured", "modelled"])
+            self.refused(2, "--model", *words, "--pin", pin, **options)
