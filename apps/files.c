@@ -122,26 +122,54 @@ static bool put_in_place(const char *temporary, const char *target, bool force) 
     return true;
 }
 
-/* Returns 0 or the error. */
-static int write_by_renaming(const char *target, const void *data, size_t size, bool force,
-                             mode_t mode) {
-    char copy[PATH_MAX], temporary[PATH_MAX + 16];
-    if (snprintf(copy, sizeof copy, "%s", target) >= (int)sizeof copy)
-        return ENAMETOOLONG;
-    const char *directory = dirname(copy);
+static bool fill(int fd, const void *data, size_t size, mode_t mode) {
+    return fchmod(fd, mode) == 0 && write_all(fd, data, size) && fsync(fd) == 0;
+}
+
+/* A file that has no name until it is whole, so that a kill leaves no stray copy of a secret. It
+ * cannot replace another, and some systems have none. */
+static bool write_by_linking(const char *directory, const char *target, const void *data,
+                             size_t size, mode_t mode) {
+    char self[32];
+    const int fd = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return false;
+    snprintf(self, sizeof self, "/proc/self/fd/%d", fd);
+    const bool linked = fill(fd, data, size, mode) &&
+                        linkat(AT_FDCWD, self, AT_FDCWD, target, AT_SYMLINK_FOLLOW) == 0;
+    close(fd);
+    return linked;
+}
+
+/* These two return 0 or the error. */
+static int write_by_renaming(const char *directory, const char *target, const void *data,
+                             size_t size, bool force, mode_t mode) {
+    char temporary[PATH_MAX + 16];
     snprintf(temporary, sizeof temporary, "%s/.isomt-XXXXXX", directory);
     const int fd = mkstemp(temporary);
     if (fd < 0)
         return errno;
-    int error = fchmod(fd, mode) == 0 && write_all(fd, data, size) && fsync(fd) == 0 ? 0 : errno;
+    int error = fill(fd, data, size, mode) ? 0 : errno;
     if (close(fd) != 0 && error == 0)
         error = errno;
     if (error == 0 && !put_in_place(temporary, target, force))
         error = errno;
-    if (error != 0) {
+    if (error != 0)
         unlink(temporary);
+    return error;
+}
+
+static int write_whole(const char *target, const void *data, size_t size, bool replace,
+                       mode_t mode) {
+    char copy[PATH_MAX];
+    if (snprintf(copy, sizeof copy, "%s", target) >= (int)sizeof copy)
+        return ENAMETOOLONG;
+    const char *directory = dirname(copy);
+    const int error = !replace && write_by_linking(directory, target, data, size, mode)
+                          ? 0
+                          : write_by_renaming(directory, target, data, size, replace, mode);
+    if (error != 0)
         return error;
-    }
     const int parent = open(directory, O_RDONLY | O_DIRECTORY);
     if (parent >= 0) {
         fsync(parent); /* some file systems cannot, and the file is whole either way */
@@ -168,8 +196,8 @@ static void write_file(const char *path, const void *data, size_t size, bool for
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    const int error = write_by_renaming(exists && realpath(path, resolved) ? resolved : path, data,
-                                        size, force, mode);
+    const int error =
+        write_whole(exists && realpath(path, resolved) ? resolved : path, data, size, force, mode);
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (error != 0)
         fail_to_write(path, error);
