@@ -159,6 +159,11 @@ static bool insert_factors_of(isomt_builder *b, isomt_number product, natural *r
         return builder_refuse(b, "%s: it is 0", number_fields[product]);
     for (uint32_t divisor = 2; divisor < ISOMT_DEGREE_LIMIT && natural_bits(rest) > 1;
          divisor += divisor == 2 ? 1 : 2) {
+        if (natural_bits(rest) <= LIMB_BITS && rest->at[0] % divisor != 0) {
+            if (rest->at[0] / divisor < divisor) /* so it is prime */
+                break;
+            continue;
+        }
         const uint32_t count = natural_remove(rest, divisor);
         if (count > 0 && !insert_factor(b, product, &(natural){{divisor}}, count * exponent))
             return false;

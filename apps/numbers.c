@@ -133,7 +133,10 @@ void parse_formula(const char *name, const char *text, uint8_t value[NUMBER_SIZE
     value[0] = 1;
     for (const char *rest = product; rest;) {
         uint8_t base[NUMBER_SIZE];
-        for (uint32_t exponent = parse_power(name, &rest, base); exponent > 0; exponent--)
+        uint32_t exponent = parse_power(name, &rest, base);
+        if (small_value(base, NUMBER_SIZE) == 1) /* all others soon reach 0 or the limit */
+            exponent = 0;
+        for (; exponent > 0 && small_value(value, NUMBER_SIZE) > 0; exponent--)
             multiply(name, value, base);
     }
     free(product);
