@@ -109,6 +109,22 @@ static bool could_be_secret(const char *text) {
     return strcasestr(text, "secret:") != NULL;
 }
 
+/* The length of the UTF-8 character here, or 0 if it is none, or could steer a terminal: a control
+ * of either range, or one that hides text, breaks the line or changes its direction. */
+static size_t plain_length(const unsigned char *at) {
+    static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    const size_t length = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
+    uint32_t c = length == 1 ? *at : *at & 0xffU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+        c = c << 6 | (at[i] & 0x3fU);
+    }
+    const bool steers = c == 0x7f || c == 0x61c || (c >= 0x200b && c <= 0x200f) ||
+                        (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x206f);
+    return c < least[length] || c > 0x10ffff || (c >= 0xd800 && c < 0xe000) || steers ? 0 : length;
+}
+
 const char *shown(const char *text) {
     enum { BUFFERS = 8, LONGEST = 512 };
     static char buffers[BUFFERS][LONGEST + 8];
@@ -117,9 +133,12 @@ const char *shown(const char *text) {
         return "[withheld: it looks like a secret key]";
     char *buffer = buffers[next++ % BUFFERS];
     size_t length = 0;
-    for (; *text && length < LONGEST; text++) {
-        unsigned char byte = (unsigned char)*text;
-        length += (size_t)snprintf(buffer + length, 5, iscntrl(byte) ? "\\x%02x" : "%c", byte);
+    while (*text && length < LONGEST) {
+        const int plain = (int)plain_length((const unsigned char *)text);
+        length +=
+            (size_t)(plain > 0 ? snprintf(buffer + length, 5, "%.*s", plain, text)
+                               : snprintf(buffer + length, 5, "\\x%02x", (unsigned char)*text));
+        text += plain > 0 ? plain : 1;
     }
     snprintf(buffer + length, 4, "%s", *text ? "..." : "");
     return buffer;
