@@ -71,7 +71,8 @@ static isomt_status act(isomt_context *context, isomt_curve *out, csidh_request 
         result = *E;
         status = move_curve(context, &result, request);
     }
-    return scrubbed(hand_over_curve(out ? status : ISOMT_ERROR_ARGUMENT, out, &result), SCRUB_ARITHMETIC);
+    return scrubbed(hand_over_curve(out ? status : ISOMT_ERROR_ARGUMENT, out, &result),
+                    SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *out,

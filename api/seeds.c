@@ -119,8 +119,8 @@ static isomt_status draw_batch(uint8_t *exponents, key_batch batch, size_t bound
 }
 
 /* Not inlined, so that its frame is scrubbed. */
-__attribute__((noinline)) static isomt_status draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace,
-                                   const uint8_t *root) {
+__attribute__((noinline)) static isomt_status
+draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace, const uint8_t *root) {
     isomt_status status = ISOMT_OK;
     for (key_batch b = first_batch(keyspace); status == ISOMT_OK && b.size > 0;
          b = next_batch(keyspace, b))

@@ -27,8 +27,8 @@ endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)
 list(TRANSFORM suites REPLACE "^.*/test_(.*)\\.py$" "\\1")
-if(ISOMT_SANITIZE) # QEMU cannot map a sanitizer's shadow memory
-  list(REMOVE_ITEM suites older_cpus)
+if(ISOMT_SANITIZE) # whose shadow memory fits neither QEMU nor a cap, and which cannot be traced
+  list(REMOVE_ITEM suites older_cpus limits interruptions)
 endif()
 foreach(suite ${suites})
   add_test(NAME cli.${suite} COMMAND Python3::Interpreter -B -m unittest -v test_${suite}
@@ -39,3 +39,6 @@ endforeach()
 
 add_subdirectory(trust)
 add_subdirectory(taint)
+if(ISOMT_FUZZ)
+  add_subdirectory(fuzz)
+endif()

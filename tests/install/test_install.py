@@ -39,6 +39,15 @@ class Libraries(unittest.TestCase):
             symbols = run("nm", scope, "--defined-only", PREFIX / "lib" / name)
             self.assertEqual(set(re.findall(r" \w (\S+)$", symbols, re.MULTILINE)), declared())
 
+    def test_no_name_or_number_of_an_earlier_release_is_gone(self):
+        golden = ROOT / "tests/golden"
+        symbols = run("nm", "--dynamic", "--defined-only", PREFIX / "lib/libisomt.so").split()
+        self.assertEqual(set((golden / "exports.txt").read_text().split()) - set(symbols), set())
+        source = "".join(f"#include <isomt/{h.name}>\n" for h in PREFIX.glob("include/isomt/*.h"))
+        for name, value in map(str.split, (golden / "constants.txt").read_text().splitlines()):
+            source += f'_Static_assert({name} == {value}, "{name}");\n'
+        run("cc", "-fsyntax-only", "-I", PREFIX / "include", "-xc", "-", input=source)
+
     def test_the_shared_one_has_a_soname_no_jemalloc_and_no_executable_stack(self):
         headers = run("readelf", "--wide", "--dynamic", "--segments", PREFIX / "lib/libisomt.so")
         self.assertIn("soname: [libisomt.so.0]", headers)

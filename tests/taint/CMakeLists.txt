@@ -35,18 +35,28 @@ function(planted_leaks backend)
   taint_test(${backend} digits EXPECT "${branch_report}.*find_line_end")
 endfunction()
 
-# scripts/test-taint runs every group on every back end, with each compiler and level.
-if(checker)
-  taint_test(adx calls coding)
-  taint_test(adx styles variants ladders)
-  taint_test(adx real widths)
-  taint_test(portable calls styles)
-  taint_test(plain-lanes calls)
-  taint_test(portable worker EXPECT "${branch_report}.*xmul_that_branches_on_workers")
-  planted_leaks(portable)
-else()
+if(NOT checker)
   taint_test(ifma calls coding styles variants ladders)
   taint_test(ifma real widths widest)
   taint_test(portable calls styles)
   planted_leaks(ifma)
+  return()
+endif()
+
+taint_test(adx calls coding)
+taint_test(adx styles variants ladders)
+taint_test(portable calls styles)
+taint_test(plain-lanes calls)
+taint_test(portable worker EXPECT "${branch_report}.*xmul_that_branches_on_workers")
+planted_leaks(portable)
+
+# The rest is for scripts/test-taint, which repeats it all with each compiler and level.
+if(ISOMT_BUILD_CHECKS)
+  foreach(groups "adx;real" "adx;widths" "adx;widest" "portable;coding;variants;ladders"
+          "portable;real" "portable;widths" "plain-lanes;styles" "plain-lanes;variants"
+          "plain-lanes;widths")
+    taint_test(${groups})
+  endforeach()
+else()
+  taint_test(adx real widths)
 endif()

@@ -58,7 +58,7 @@ static bool can_run(backend which) {
 #define SVELU .formula = ISOMT_FORMULA_SVELU
 #define SURFACE "csidh-510-surface", "few-oayt"
 #define CODING                                                                                     \
-    " generate from_seed write_line read_line read_wide_line read_label write_foreign "           \
+    " generate from_seed write_line read_line read_wide_line read_label write_foreign "            \
     "read_foreign export import export_shared twist "
 
 static const struct taint_case {

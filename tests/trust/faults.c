@@ -99,7 +99,8 @@ static void try_all(const setup *how, backend which, const char *names) {
             continue;
         operation_prepare(op, s, 1);
         for (fault kind = 0; kind < FAULTS; kind++) {
-            const bool wanted = kind != ALL_LATER_ALLOCATIONS || (thorough() && op->traits & SECRET);
+            const bool wanted =
+                kind != ALL_LATER_ALLOCATIONS || (thorough() && op->traits & SECRET);
             const char *wrong = wanted ? try_faults(op, s, kind) : NULL;
             require(!wrong, wrong);
         }
@@ -158,9 +159,9 @@ int main(void) {
         try_all(&(setup){"toy", "dummy-free", 2, .strategy = ISOMT_STRATEGY_PER_CURVE}, scalar,
                 " action batch ");
         try_all(&(setup){"toy", "oayt", 1, .strategy = ISOMT_STRATEGY_SIMBA}, scalar, " action ");
-        try_all(&(setup){"csidh-510-surface", "few-oayt", 1,
-                         .codomain = ISOMT_CODOMAIN_TWO_TORSION},
-                best, " public_2t ");
+        try_all(
+            &(setup){"csidh-510-surface", "few-oayt", 1, .codomain = ISOMT_CODOMAIN_TWO_TORSION},
+            best, " public_2t ");
     }
     printf("%ld faults injected\n", injected);
     return EXIT_SUCCESS;

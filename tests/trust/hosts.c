@@ -1,4 +1,5 @@
-/* The right answer from an unhelpful host. CMakeLists.txt runs this under OpenMP's variables too. */
+/* The right answer from an unhelpful host. CMakeLists.txt runs this under OpenMP's variables too.
+ */
 #include <dlfcn.h>
 #include <errno.h>
 #include <omp.h>

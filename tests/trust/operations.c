@@ -109,8 +109,8 @@ static isomt_status validate(scene *s) {
 
 static isomt_status search(scene *s) {
     static isomt_bounds found;
-    return isomt_csidh_search_bounds(s->context, &found, isomt_keyspace_style(s->keyspace), 4,
-                                     NULL, NULL);
+    return isomt_csidh_search_bounds(s->context, &found, isomt_keyspace_style(s->keyspace), 4, NULL,
+                                     NULL);
 }
 
 /* ---- B-SIDH and B-SIKE ---- */
@@ -208,7 +208,8 @@ static isomt_status read_label(scene *s) {
 
 /* Each key space goes with a format that has it. */
 static isomt_key_type foreign_type(const scene *s) {
-    isomt_key_type type = {ISOMT_FORMAT_SIBC, ISOMT_KEY_SECRET, s->params, s->keyspace, ISOMT_SIDE_A};
+    isomt_key_type type = {ISOMT_FORMAT_SIBC, ISOMT_KEY_SECRET, s->params, s->keyspace,
+                           ISOMT_SIDE_A};
     for (isomt_format f = ISOMT_FORMAT_CIRCL; s->keyspace && f < ISOMT_FORMAT_SIBC; f++)
         if (strcmp(isomt_format_keyspace(f), s->keyspace->name) == 0)
             type.format = f;

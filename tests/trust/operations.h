@@ -8,10 +8,10 @@
 typedef enum trait {
     ON_CSIDH = 1,
     ON_BSIDH = 2,
-    ON_SURFACE = 4,  /* and nowhere else */
-    SECRET = 8,      /* it handles one */
-    KEEPS = 16,      /* its output is as secret as its input */
-    HASHES = 32,     /* through OpenSSL */
+    ON_SURFACE = 4, /* and nowhere else */
+    SECRET = 8,     /* it handles one */
+    KEEPS = 16,     /* its output is as secret as its input */
+    HASHES = 32,    /* through OpenSSL */
     USES_TEAM = 64,
     FOREIGN = 256, /* only where another program has the set */
     GOES_ON = 128, /* with its output, once that is public */

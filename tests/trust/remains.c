@@ -192,9 +192,9 @@ static void search(void) {
         if (!thorough())
             continue;
         search_all(&(setup){"bsidh-p257", .threads = 3, .strategy = parallel}, which, " derive ");
-        search_all(&(setup){"csidh-510-surface", "few-oayt", 1,
-                            .codomain = ISOMT_CODOMAIN_TWO_TORSION},
-                   which, " public_2t derive_2t ");
+        search_all(
+            &(setup){"csidh-510-surface", "few-oayt", 1, .codomain = ISOMT_CODOMAIN_TWO_TORSION},
+            which, " public_2t derive_2t ");
     }
     const char *foreign = " export import write_foreign read_foreign export_shared ";
     search_all(&(setup){"csidh-512", "ctidh", .threads = 1}, best_backend(), " derive ");

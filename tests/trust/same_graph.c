@@ -1,6 +1,6 @@
-/* Two keys that have met the same kernel bits so far run the same task graph: the same tasks, waits,
- * degrees, methods, strategy and modelled schedule. Each action plans afresh, so that no cache can
- * make them agree. */
+/* Two keys that have met the same kernel bits so far run the same task graph: the same tasks,
+ * waits, degrees, methods, strategy and modelled schedule. Each action plans afresh, so that no
+ * cache can make them agree. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -22,7 +22,7 @@ typedef struct scene {
     const isomt_keyspace *keyspace;
     isomt_context *context;
     isomt_batch *batch; /* made when first needed */
-    uint64_t random; /* the state of its source */
+    uint64_t random;    /* the state of its source */
     size_t secret_size, public_size;
 
     struct {

@@ -2,9 +2,9 @@
  *
  *     soak COUNT SEED [planted]
  *
- * Each of an exchange's four walks takes its own configuration at random, so that the two sides meet
- * only if all four are right. Exchange i depends on SEED + i alone: `soak 1 N` repeats number N.
- * The last word plants a rare wrong product. */
+ * Each of an exchange's four walks takes its own configuration at random, so that the two sides
+ * meet only if all four are right. Exchange i depends on SEED + i alone: `soak 1 N` repeats number
+ * N. The last word plants a rare wrong product. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,15 +24,12 @@ static struct entry {
     unsigned long done;
     isomt_context *contexts[BACKENDS][FORMULAS][COUNT_OF(teams)][COUNT_OF(strategies)];
 } mix[] = {
-    {"toy", .weight = 4000},       {"toy-bsidh", .weight = 3000},
-    {"mid", .weight = 2600},       {"bsidh-p253", .weight = 50},
-    {"bsidh-p255", .weight = 25},  {"bsidh-p247", .weight = 25},
-    {"bsidh-p237", .weight = 25},  {"bsidh-p257", .weight = 25},
-    {"sidh-p434", .weight = 80},   {"sidh-p503", .weight = 30},
-    {"sidh-p610", .weight = 15},   {"sidh-p751", .weight = 10},
-    {"csidh-512", .weight = 80},   {"csidh-510-surface", .weight = 22},
-    {"csidh-1024", .weight = 8},   {"csidh-1792", .weight = 2},
-    {"csidh-2048", .weight = 2},   {"csidh-4096", .weight = 1},
+    {"toy", .weight = 4000},      {"toy-bsidh", .weight = 3000},       {"mid", .weight = 2600},
+    {"bsidh-p253", .weight = 50}, {"bsidh-p255", .weight = 25},        {"bsidh-p247", .weight = 25},
+    {"bsidh-p237", .weight = 25}, {"bsidh-p257", .weight = 25},        {"sidh-p434", .weight = 80},
+    {"sidh-p503", .weight = 30},  {"sidh-p610", .weight = 15},         {"sidh-p751", .weight = 10},
+    {"csidh-512", .weight = 80},  {"csidh-510-surface", .weight = 22}, {"csidh-1024", .weight = 8},
+    {"csidh-1792", .weight = 2},  {"csidh-2048", .weight = 2},         {"csidh-4096", .weight = 1},
 };
 
 static uint64_t state;
@@ -80,8 +77,9 @@ static void walk_csidh(struct entry *e, uint8_t *to, const isomt_keyspace *keysp
                        const uint8_t *secret, const uint8_t *from) {
     const size_t n = keyspace->params->degrees, size = isomt_params_element_size(keyspace->params);
     isomt_context *c = any_context(e);
-    isomt_status status = from ? isomt_csidh_derive_raw(c, to, size, keyspace, secret, n, from, size)
-                               : ISOMT_ERROR_START_CURVE;
+    isomt_status status = from
+                              ? isomt_csidh_derive_raw(c, to, size, keyspace, secret, n, from, size)
+                              : ISOMT_ERROR_START_CURVE;
     if (status == ISOMT_ERROR_START_CURVE)
         status = isomt_csidh_public_key(c, to, size, keyspace, secret, n);
     check(status);

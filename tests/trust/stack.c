@@ -1,4 +1,5 @@
-/* Every call and worker fits a 128 KiB stack at 4096 bits, and scrubbing reaches as deep as they do. */
+/* Every call and worker fits a 128 KiB stack at 4096 bits, and scrubbing reaches as deep as they
+ * do. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>

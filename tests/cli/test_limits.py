@@ -1,0 +1,80 @@
+"""Past each stated limit comes a refusal, within a cap on memory and on CPU time."""
+
+import json
+import resource
+
+from harness import TESTS, ProgramTest, load
+
+TOY = load(TESTS / "golden/toy.json")
+MIB = 1 << 20
+LONGEST_WORD = 120_000  # that Linux passes to a program, about
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (256 * MIB, 256 * MIB))
+    resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+
+
+def repeated(text):
+    return text * (LONGEST_WORD // len(text))
+
+
+class Limits(ProgramTest):
+    def capped(self, code, cause, *words, **options):
+        with self.subTest(cause=cause, words=[str(word)[:30] for word in words]):
+            message = self.refused(code, cause, *words, "-t", 1, preexec_fn=cap, **options)
+            self.assertLess(len(message), 1000)
+
+    def test_endless_files(self):
+        for cause, *words in [
+            ("64 KiB", "pubkey", "/dev/zero"),
+            ("64 KiB", "validate", "/dev/zero", "--format", "sibc"),
+            ("1 MiB", "genkey", "--from-seed", "/dev/zero"),
+            ("1 MiB", "params", "check", "/dev/zero"),
+            ("1 MiB", "plan", "--tuning", "/dev/zero"),
+            ("1 MiB", "action", "--exponents", "@/dev/zero"),
+        ]:
+            self.capped(1, cause, *words)
+
+    def test_a_long_batch_line_is_passed_over_in_bounded_memory(self):
+        result = self.call("batch", "-t", 1, stdin="x" * 8 * MIB + "\nnext\n", preexec_fn=cap)
+        self.assertRegex(result.stdout, "^error: too long.*\nerror: unknown request.*\n$")
+
+    def test_parameter_files(self):
+        space = TOY["keyspaces"]["oayt"]
+        for cause, change in [
+            ("4096 bits", {"p": "9" * 900_000}),
+            ("512 degrees", {"primes": [3] * 200_000}),
+            ("2^20", {"primes": [1048583]}),
+            ("4096 bits", {"cofactor_factors": [[2, 2]] * 100_000}),
+            ("4096 bits", {"cofactor_factors": [[2, 2**32 - 1]]}),
+            ("limit is 64", {"keyspaces": {f"k{i}": space for i in range(5000)}}),
+            ("limit is 127", {"keyspaces": {"oayt": space | {"bounds": [128] * 13}}}),
+            ("47", {"name": "x" * 900_000}),
+        ]:
+            self.capped(1, cause, "params", "check", "-", stdin=json.dumps(TOY | change))
+        self.capped(1, "not valid JSON", "params", "check", "-", stdin="[" * MIB)
+        self.capped(1, "not a parameter", "params", "check", "-", stdin=str([0] * (MIB // 3 - 1)))
+
+    def test_options(self):
+        isogeny = ("isogeny", "--curve", 0, "--kernel", 5, "--degree")
+        new = ("params", "new", "--name", "x", "--degrees")
+        for code, cause, *words in [
+            (2, "256", "exchange", "--pin", "0-65535"),
+            (2, "--runs", "bench", "--runs", repeated("9")),
+            (2, "degree", *isogeny, 1048583),
+            (2, "1024", *isogeny, 3, *["--push=1"] * 1025),
+            (1, "not below", "action", "--exponents", "0" + ",0" * 73, "--curve", repeated("9")),
+            (1, "74", "action", "--exponents", repeated("1,") + "1"),
+            (1, "100000", "action", "--vartime", "--exponents", "100001" + ",0" * 73),
+            (1, "512", *new, "3-1048573"),
+            (1, "4096 bits", *new, 3, "--cofactor", repeated("2^4096*") + "2"),
+            (1, "4096 bits", *new, 3, "--cofactor", repeated("1048583*") + "4"),
+        ]:
+            self.capped(code, cause, *words)
+
+    def test_formulas_that_never_grow(self):
+        self.program = "bsidh_mt"
+        new = ("params", "new", "--name", "x", "--order-a", 4, "--order-b", 3, "--prime")
+        self.capped(1, "p:", *new, repeated("1^4096*") + "4")
+        self.capped(1, "p:", *new, "0*" + repeated(hex(2**4000 - 1) + "^4096*") + "4")

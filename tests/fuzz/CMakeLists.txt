@@ -1,0 +1,30 @@
+# libFuzzer's targets, which scripts/fuzz runs. It is guided by the parsers and not the arithmetic.
+foreach(layer isomt isomt_apps)
+  target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_library(fuzz_harness OBJECT harness.c)
+target_compile_definitions(fuzz_harness PRIVATE
+  GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/golden")
+target_link_libraries(fuzz_harness PUBLIC isomt_apps PkgConfig::GMP)
+foreach(name malloc calloc realloc aligned_alloc strdup strndup free open_memstream fclose _Exit)
+  target_link_options(fuzz_harness INTERFACE LINKER:--wrap=${name})
+endforeach()
+
+# Each program once more, with another name for its main.
+foreach(scheme csidh bsidh)
+  get_target_property(sources ${scheme}_mt SOURCES)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/apps/ REGEX "^[^/]")
+  add_library(fuzz_${scheme} STATIC ${sources})
+  target_compile_definitions(fuzz_${scheme} PRIVATE main=${scheme}_main)
+  target_compile_options(fuzz_${scheme} PRIVATE -fsanitize=fuzzer-no-link -Wno-missing-prototypes)
+  target_link_libraries(fuzz_${scheme} PRIVATE isomt_apps)
+endforeach()
+
+add_custom_target(fuzzers)
+foreach(name batch_lines foreign_keys key_text numbers params_file tuning_file)
+  add_executable(fuzz_${name} ${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_harness fuzz_csidh fuzz_bsidh)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
