@@ -64,9 +64,9 @@ static json_t *file_with(const session *s, const char *name, json_t *keyspace) {
 }
 
 /* The class number is within a small factor of sqrt(p), and no key space reaches more curves. */
-static void warn_of_surplus(const session *s, uint32_t bits) {
+static void warn_of_surplus(const session *s, double bits) {
     const size_t curve_bits = (isomt_params_bits(s->params) + 1) / 2;
-    if (bits > curve_bits + 2)
+    if (bits > (double)curve_bits + 2)
         fprintf(stderr, "%s: warning: the set has only about 2^%zu curves, so more keys add none\n",
                 program_name, curve_bits);
 }
@@ -76,7 +76,7 @@ void command_bounds(session *s) {
     const char *const *options = s->args.options;
     const char *style = styles[find_name("style", options[OPTION_STYLE], styles)];
     const char *name = options[OPTION_NAME], *path = options[OPTION_OUTPUT];
-    const uint32_t bits = parse_count("--bits", options[OPTION_BITS], 1, ISOMT_MAX_BITS);
+    const double bits = parse_decimal("--bits", options[OPTION_BITS], 1, ISOMT_MAX_BITS);
     const isomt_keyspace *taken;
     if (name && isomt_keyspace_find(&taken, s->params, name) == ISOMT_OK)
         fail(EXIT_REFUSED, "--name: the set has a key space %s, and new bounds need a new name",

@@ -56,8 +56,10 @@ static void run_alone(request *r, session *s, isomt_operation what, option_id fo
         inputs[i] = key_input_read(s, i, format, request_takes_secret(what) && i == 0);
     if (!request_open(r, s, what, inputs))
         fail_with(&r->why);
-    /* CSIDH's validation does not use the team. */
-    isomt_context *context = session_context(s, has_sides(s) || request_takes_secret(what));
+    /* One validation of a small CSIDH curve is over before a team could start. */
+    const bool brief =
+        !has_sides(s) && !request_takes_secret(what) && isomt_params_bits(s->params) <= 512;
+    isomt_context *context = session_context(s, !brief);
     isomt_batch *batch;
     check(isomt_batch_create(&batch, context), NULL);
     check(isomt_batch_run(batch, &r->call, 1), NULL);

@@ -85,6 +85,15 @@ uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t 
     return (uint32_t)value;
 }
 
+double parse_decimal(const char *name, const char *text, uint32_t low, uint32_t high) {
+    char *end;
+    const double value = strtod(text, &end);
+    if (text[strspn(text, "0123456789.")] != '\0' || *end != '\0' || value < low || value > high)
+        fail(EXIT_USAGE, "%s takes a number from %u to %u, not \"%s\"", name, low, high,
+             shown(text));
+    return value;
+}
+
 void parse_integer(const char *name, const char *text, size_t length, uint8_t *bytes, size_t size) {
     number_status status = read_natural(trimmed(text, text + length), bytes, size);
     if (status == NUMBER_MALFORMED)

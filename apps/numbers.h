@@ -26,6 +26,7 @@ void parse_formula(const char *name, const char *text, uint8_t value[NUMBER_SIZE
 
 /* Fails unless the text is a number from low to high. */
 uint32_t parse_count(const char *name, const char *text, uint32_t low, uint32_t high);
+double parse_decimal(const char *name, const char *text, uint32_t low, uint32_t high);
 
 /* An integer mod p, as little-endian bytes. One too large for them is refused as not below p. */
 void parse_integer(const char *name, const char *text, size_t length, uint8_t *bytes, size_t size);

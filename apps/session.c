@@ -166,7 +166,9 @@ unsigned usable_cpus(const session *s) {
     check(isomt_context_create(&context, s->params), NULL);
     check(isomt_context_machine(context, &machine, NULL, 0), NULL);
     isomt_context_destroy(context);
-    return machine.cpus < ISOMT_MAX_THREADS ? machine.cpus : ISOMT_MAX_THREADS;
+    const unsigned most =
+        machine.quota > 0 && machine.quota < ISOMT_MAX_THREADS ? machine.quota : ISOMT_MAX_THREADS;
+    return machine.cpus < most ? machine.cpus : most;
 }
 
 unsigned usable_cores(const session *s) {

@@ -59,6 +59,11 @@ static const uint8_t csidh_512_uniform_mcr[] = {
     10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10,
     10, 10
 };
+static const uint8_t csidh_512_oayt_lanes[] = {
+    6, 7, 8, 8, 9, 9, 9, 9, 9, 9, 8, 8, 8, 7, 7, 7, 7, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 5, 5, 5, 5,
+    5, 5, 5, 5, 5, 5, 5, 5, 5, 4, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 3,
+    3, 4, 4, 3, 3, 3, 3, 3, 3, 3
+};
 static const uint16_t csidh_512_ctidh_batches[] = {
     2, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 6, 8, 1
 };
@@ -67,6 +72,15 @@ static const uint8_t csidh_512_ctidh[] = {
     18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18,
     18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13,
     13, 1
+};
+static const uint16_t csidh_512_ctidh_lanes_batches[] = {
+    1, 2, 2, 3, 3, 4, 4, 4, 5, 4, 5, 5, 5, 5, 4, 4, 5, 8, 1
+};
+static const uint8_t csidh_512_ctidh_lanes[] = {
+    6, 9, 9, 11, 11, 12, 12, 12, 12, 12, 12, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13,
+    13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 14, 14,
+    14, 14, 14, 12, 12, 12, 12, 12, 12, 12, 12, 13, 13, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 14,
+    2
 };
 static const csidh_keyspace csidh_512_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_512_oayt, &csidh_512, NULL, 0, 0, 0},
@@ -77,7 +91,9 @@ static const csidh_keyspace csidh_512_keyspaces[] = {
     {"simba-dummy-free", STYLE_DUMMY_FREE, csidh_512_simba_dummy_free, &csidh_512, NULL, 0, 5, 11},
     {"uniform", STYLE_OAYT, csidh_512_uniform, &csidh_512, NULL, 0, 0, 0},
     {"uniform-mcr", STYLE_MCR, csidh_512_uniform_mcr, &csidh_512, NULL, 0, 0, 0},
+    {"oayt-lanes", STYLE_OAYT, csidh_512_oayt_lanes, &csidh_512, NULL, 0, 0, 0},
     {"ctidh", STYLE_CTIDH, csidh_512_ctidh, &csidh_512, csidh_512_ctidh_batches, 14, 0, 0},
+    {"ctidh-lanes", STYLE_CTIDH, csidh_512_ctidh_lanes, &csidh_512, csidh_512_ctidh_lanes_batches, 19, 0, 0},
 };
 static const parameter_set csidh_512 = {
     .name = "csidh-512",
@@ -91,7 +107,7 @@ static const parameter_set csidh_512 = {
     .degrees = 74,
     .factor_count = 74,
     .keyspaces = csidh_512_keyspaces,
-    .keyspace_count = 9,
+    .keyspace_count = 11,
     .on_surface = false,
 };
 
@@ -431,6 +447,16 @@ static const uint8_t csidh_1024_ctidh[] = {
     3, 3, 3, 3, 3, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 2,
     2, 0
 };
+static const uint16_t csidh_1024_ctidh_lanes_batches[] = {
+    1, 1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 5, 3, 5, 6, 3, 4, 4, 7, 5, 6, 7, 7, 5, 6, 8, 10, 7, 8, 1
+};
+static const uint8_t csidh_1024_ctidh_lanes[] = {
+    1, 2, 2, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 4, 4, 4, 5,
+    5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5,
+    5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 4, 4, 4, 4, 4, 4,
+    5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5,
+    5, 0
+};
 static const csidh_keyspace csidh_1024_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_1024_oayt, &csidh_1024, NULL, 0, 0, 0},
     {"mcr", STYLE_MCR, csidh_1024_mcr, &csidh_1024, NULL, 0, 0, 0},
@@ -439,6 +465,7 @@ static const csidh_keyspace csidh_1024_keyspaces[] = {
     {"dummy-free", STYLE_DUMMY_FREE, csidh_1024_dummy_free, &csidh_1024, NULL, 0, 0, 0},
     {"dummy-free-sibc", STYLE_DUMMY_FREE, csidh_1024_dummy_free_sibc, &csidh_1024, NULL, 0, 0, 0},
     {"ctidh", STYLE_CTIDH, csidh_1024_ctidh, &csidh_1024, csidh_1024_ctidh_batches, 23, 0, 0},
+    {"ctidh-lanes", STYLE_CTIDH, csidh_1024_ctidh_lanes, &csidh_1024, csidh_1024_ctidh_lanes_batches, 30, 0, 0},
 };
 static const parameter_set csidh_1024 = {
     .name = "csidh-1024",
@@ -452,7 +479,7 @@ static const parameter_set csidh_1024 = {
     .degrees = 130,
     .factor_count = 130,
     .keyspaces = csidh_1024_keyspaces,
-    .keyspace_count = 7,
+    .keyspace_count = 8,
     .on_surface = false,
 };
 
@@ -646,11 +673,26 @@ static const uint8_t csidh_2048_ctidh[] = {
     3, 3, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2,
     2, 2, 2, 2, 2, 2, 0
 };
+static const uint16_t csidh_2048_ctidh_lanes_batches[] = {
+    1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 3, 3, 2, 3, 4, 5, 5, 3, 3, 3, 4, 5, 4, 6, 5, 5, 5, 7, 7, 7,
+    6, 8, 9, 10, 9, 7, 11, 10, 12, 15, 20, 4
+};
+static const uint8_t csidh_2048_ctidh_lanes[] = {
+    0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 1, 1, 2, 2, 2, 2, 2, 2, 1, 1, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+    2, 2, 2, 0, 0, 0, 0
+};
 static const csidh_keyspace csidh_2048_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_2048_oayt, &csidh_2048, NULL, 0, 0, 0},
     {"mcr", STYLE_MCR, csidh_2048_mcr, &csidh_2048, NULL, 0, 0, 0},
     {"dummy-free", STYLE_DUMMY_FREE, csidh_2048_dummy_free, &csidh_2048, NULL, 0, 0, 0},
     {"ctidh", STYLE_CTIDH, csidh_2048_ctidh, &csidh_2048, csidh_2048_ctidh_batches, 24, 0, 0},
+    {"ctidh-lanes", STYLE_CTIDH, csidh_2048_ctidh_lanes, &csidh_2048, csidh_2048_ctidh_lanes_batches, 44, 0, 0},
 };
 static const parameter_set csidh_2048 = {
     .name = "csidh-2048",
@@ -664,7 +706,7 @@ static const parameter_set csidh_2048 = {
     .degrees = 231,
     .factor_count = 231,
     .keyspaces = csidh_2048_keyspaces,
-    .keyspace_count = 4,
+    .keyspace_count = 5,
     .on_surface = false,
 };
 

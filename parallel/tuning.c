@@ -214,7 +214,7 @@ bool measure_team(engine *e, kernel_costs *costs) {
     options.workers = 1, options.tuned = NULL;
     engine *alone = engine_create(e->F->mod.p, e->F->mod.limbs, 1, options);
     relay r = {.e = alone};
-    double empty, serial, shared, region;
+    double empty, serial, shared = INFINITY, region;
     bool measured = alone && plan_relay(&r) && time_planning(e, &costs->planning) &&
                     time_relay(&r, 0, &empty, &region) && time_relay(&r, SPIN_NS, &serial, &region);
     if (measured)
@@ -222,8 +222,9 @@ bool measure_team(engine *e, kernel_costs *costs) {
     r.e = e;
     if (measured && e->options.workers > 1)
         measured = time_relay(&r, SPIN_NS, &shared, &region);
-    /* On two workers a stage takes one spin less, and two hand-overs more. */
-    if (measured && team_granted(e->workers) > 1) {
+    /* On two workers a stage takes one spin less, and two hand-overs more. If that gained nothing,
+     * the second worker had no core to itself, and the time is not a hand-over's. */
+    if (measured && team_granted(e->workers) > 1 && shared < 0.95 * serial) {
         costs->handover = fmax(costs->task, (shared - serial / 2) / 2);
         costs->region = region;
     }

@@ -203,7 +203,8 @@ static void print_table(const session *s, const json_t *body) {
     printf("\n\"predicted\" and all of a modelled row come from the simulator. No team is faster "
            "than its\n"
            "critical path, nor than its work shared out; \"serial\" is the calling thread's part "
-           "of both.\n");
+           "of both.\nModelled times are on the scale of the costs: this machine's only with "
+           "--tuning.\n");
     if (timed)
         printf("\n%7s%8s%6s%8s%11s%11s%11s%8s\n", "threads", "worker", "cpu", "socket", "NUMA node",
                "busy ms", "wait ms", "tasks");

@@ -177,10 +177,13 @@ void command_tune(session *s) {
         fail(EXIT_REFUSED, "%s already exists; add --force to replace it", shown(path));
     s->threads = s->threads == 1 || usable_cpus(s) == 1 ? 1 : 2;
     isomt_context *context = session_context(s, true);
+    double before, after;
+    check(isomt_context_cost(context, &before, "handover"), NULL);
     check(isomt_context_measure_team(context), NULL);
-    if (s->threads == 1)
-        notice(
-            "with one thread no hand-over can be timed, so the file has the built-in cost for it");
+    check(isomt_context_cost(context, &after, "handover"), NULL);
+    if (after == before)
+        notice("%s no hand-over can be timed, so the file has the built-in cost for it",
+               s->threads == 1 ? "with one thread" : "while the cores are busy");
     json_t *file =
         json_pack("{ss si so ss so s[]}", "kind", "isomt-tuning", "format", TUNING_FORMAT, "cpu",
                   text_json(cpu_name()), "version", isomt_version(), "team",

@@ -91,7 +91,8 @@ isomt_status isomt_context_set_cost(isomt_context *context, const char *name, do
 #define ISOMT_MAX_COST 1e9
 
 /* Each takes some hundredths of a second, and sets the costs to what it finds. The second measures
- * "task" and "planning", and with several threads "handover" and "region"; the first all others. */
+ * "task" and "planning", and if two threads can run at once "handover" and "region"; the first all
+ * others. */
 isomt_status isomt_context_measure_kernels(isomt_context *context);
 isomt_status isomt_context_measure_team(isomt_context *context);
 

@@ -336,6 +336,8 @@ class Bounds(VariantTest):
             (1, "need a new name", "--name", "oayt"),
             (1, "each name", "--name", "Mine"),
             (2, "--bits takes", "--bits", 0),
+            (2, "--bits takes", "--bits", "64.5.1"),
+            (2, "--bits takes", "--bits", "nan"),
             (2, "unknown style", "--style", "wd2"),
         ]:
             self.refused(code, cause, "bounds", "--bits", 64, "--style", "mcr", "-o", "out", *words)
