@@ -1,7 +1,8 @@
 add_subdirectory(recipe)
 
 isomt_layer(isomt_core
-  asm/lanes.c cpu.c curve.c elligator.c field.c field_adx.c field_counting.c field_lanes.c
+  asm/lanes.c cpu.c curve.c elligator.c field.c field_abreast.c
+  field_adx.c field_counting.c field_lanes.c
   field_portable.c field_quadratic.c four_isogeny.c full_order.c gcd.c group_order.c
   hidden_factors.c isogeny.c kernel_table.c keyspace.c lane_curve.c lanes.c lattice_ball.c limbs.c
   montgomery_codomain.c params_builtin.c poly.c random_source.c remainder_tree.c resultant.c

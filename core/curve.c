@@ -192,7 +192,7 @@ void point_take_product(const field *F, point *P, const point *product) {
     fe_select(F, P, broken, P, product, 2);
 }
 
-void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chain,
+void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chains,
                            uint32_t longest, arena scratch) {
     const size_t w = F->words, slot = SLOT_ELEMENTS * w;
     fe *low = fe_take(F, &scratch, (size_t)4 * SLOT_ELEMENTS), *high = low + slot;
@@ -206,8 +206,13 @@ void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const unifo
     for (uint32_t step = 2; step <= longest; step++) {
         fe_hadamard(F, high + 2 * w, high, high + w);
         xADD(F, sum, low + 2 * w, high + 2 * w, gap, t);
-        fe_select(F, product, ct_is_zero(chain->length ^ step), sum, product, 2);
-        limbs_swap_if(ct_from_bit(chain->turns >> (step - 2) & 1), low, high, slot);
+        ct_mask ends = 0, turns = 0;
+        for (unsigned way = 0; way < field_ways(F); way++) {
+            ends |= way_mask(F, way, ct_is_zero(chains[way].length ^ step));
+            turns |= way_mask(F, way, ct_from_bit(chains[way].turns >> (step - 2) & 1));
+        }
+        fe_select(F, product, ends, sum, product, 2);
+        fe_swap_if(F, turns, low, high, SLOT_ELEMENTS);
         fe *spare = gap;
         gap = high, high = sum, sum = spare;
     }

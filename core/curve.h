@@ -57,8 +57,9 @@ void ladder_additions(const field *F, point *sum, point *rest, const fe *noted, 
  * the rate of failed kernels would depend on the key. */
 void point_take_product(const field *F, point *P, const point *product);
 
-/* The same as xmul_by_chains, for one secret prime whose chain has at most `longest` steps. */
-void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chain,
+/* The same as xmul_by_chains, for one secret prime in each way, whose chain has at most
+ * `longest` steps. */
+void xmul_by_uniform_chain(const field *F, point *P, const curve *E, const uniform_chain *chains,
                            uint32_t longest, arena scratch);
 
 /* The default curve entries of a field table. */

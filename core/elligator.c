@@ -41,5 +41,5 @@ void elligator(const field *F, point *on_curve, point *on_twist, const curve *E,
     fe_add(F, cubic, cubic, A);
     fe_mul(F, cubic, cubic, t);
     fe_mul(F, cubic, cubic, C);
-    limbs_swap_if(~F->is_square(F, cubic), on_curve, on_twist, 2 * w);
+    fe_swap_if(F, ~F->is_square(F, cubic), on_curve, on_twist, 2);
 }

@@ -60,6 +60,7 @@ struct field {
     size_t words;    /* limbs in an element */
     unsigned lanes;  /* independent values in an element */
     unsigned degree; /* over Fp: 1 or 2 */
+    bool abreast;    /* an element holds a value for each of MAX_LANES ways; see field_abreast.h */
 
     field_binary *mul;
     field_binary *add;
@@ -103,6 +104,10 @@ struct field {
     void (*shuffle_if)(const field *W, fe *r, ct_mask mask, lane_map from);
     void (*select)(const field *W, fe *r, ct_mask mask, const fe *if_true,
                    const fe *if_false); /* narrow only */
+    /* Wide only. Lane i of n elements obeys byte i of the secret mask, which is 0 or 0xff. */
+    void (*select_lanes)(const field *W, fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
+                         size_t n);
+    void (*swap_lanes)(const field *W, ct_mask mask, fe *a, fe *b, size_t n);
     /* A product that has not carried, which only `mix` and the shuffles can read. */
     field_binary *mul_raw;
     /* Sums and differences of lanes, from tight or raw elements. A lane that is taken alone is
@@ -150,7 +155,26 @@ static inline void fe_zero(const field *F, fe *r, size_t n) {
 
 static inline void fe_select(const field *F, fe *r, ct_mask mask, const fe *if_true,
                              const fe *if_false, size_t n) {
-    limbs_select(r, mask, if_true, if_false, n * F->words);
+    if (F->abreast)
+        F->select_lanes(F, r, mask, if_true, if_false, n);
+    else
+        limbs_select(r, mask, if_true, if_false, n * F->words);
+}
+
+static inline void fe_swap_if(const field *F, ct_mask mask, fe *a, fe *b, size_t n) {
+    if (F->abreast)
+        F->swap_lanes(F, mask, a, b, n);
+    else
+        limbs_swap_if(mask, a, b, n * F->words);
+}
+
+static inline unsigned field_ways(const field *F) {
+    return F->abreast ? MAX_LANES : 1;
+}
+
+/* The part of a mask that speaks for one way. */
+static inline ct_mask way_mask(const field *F, unsigned way, ct_mask mask) {
+    return F->abreast ? mask & (ct_mask)0xff << 8 * way : mask;
 }
 
 static inline fe *fe_take(const field *F, arena *scratch, size_t n) {

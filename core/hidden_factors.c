@@ -35,7 +35,8 @@ void xmul_hidden(const field *F, point *const *P, size_t count, const curve *E,
                 chain_in_lanes(F, P, E, &secrets[(*m)->place], (*m)->length, scratch);
             else
                 for (size_t i = 0; i < count; i++)
-                    xmul_by_uniform_chain(F, P[i], E, &secrets[(*m)->place], (*m)->length, scratch);
+                    xmul_by_uniform_chain(F, P[i], E, secrets + (size_t)(*m)->place * field_ways(F),
+                                          (*m)->length, scratch);
         }
     }
 }

@@ -1,12 +1,12 @@
 /* Multiplication by a list of factors, of which some are secret primes. `secrets` holds those, at
- * their multipliers' places. */
+ * their multipliers' places: at each, one for every way. */
 #ifndef ISOMT_HIDDEN_FACTORS_H
 #define ISOMT_HIDDEN_FACTORS_H
 
 #include "field.h"
 
 /* As multiply_out, but in constant time; the length is that of the largest possible product, which
- * must fit. */
+ * must fit. For one way only. */
 size_t multiply_out_hidden(limb *product, const multiplier *const *factors, size_t n,
                            const uniform_chain *secrets);
 

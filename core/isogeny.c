@@ -34,6 +34,13 @@ static const fe *join_slices(const field *F, fe *room, const fe *const *pairs, s
     return product;
 }
 
+static ct_mask degree_bit(const kernel_table *table, int bit) {
+    ct_mask mask = 0;
+    for (unsigned way = 0; way < field_ways(table->F); way++)
+        mask |= way_mask(table->F, way, ct_from_bit(table->secret[way].value >> bit & 1));
+    return mask;
+}
+
 /* r = base^degree factor^8, or base factor^8 if it is `raised` already, by squaring and
  * multiplying: the factor joins three squarings before the end, unless it is NULL. r overlaps
  * neither input, and is followed by an element of scratch. */
@@ -49,7 +56,7 @@ static void edwards_power(const kernel_table *table, fe *r, const fe *base, bool
             fe_sqr(W, r, r);
         const fe *factors[] = {bit == 3 ? factor : NULL, degree >> bit & 1 ? base : NULL};
         if (secret >> bit & 1) {
-            fe_select(W, chosen, ct_from_bit(table->degree >> bit & 1), base, W->one, 1);
+            fe_select(W, chosen, degree_bit(table, bit), base, W->one, 1);
             factors[1] = chosen;
         }
         for (size_t i = 0; i < 2; i++) {

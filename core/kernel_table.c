@@ -33,7 +33,6 @@ kernel_table kernel_table_at(const field *F, const isogeny_shape *shape, limb *s
         .F = F,
         .shape = shape,
         .quadratics = storage,
-        .degree = shape->degree,
         .rest = storage + end.quadratics * w,
         .codomain_rest = storage + (shape->least ? end.rest : end.quadratics) * w,
         .rows = storage + end.codomain_rest * w,
@@ -102,13 +101,23 @@ static void fill_quadratics(const kernel_table *table, const kernel_piece *piece
     }
 }
 
+/* Whether a point of K lies past its true end. */
+static ct_mask is_surplus(const kernel_table *table, size_t index) {
+    const int64_t after = (int64_t)(shape_rest(table->shape) - 1 - index);
+    ct_mask mask = 0;
+    for (unsigned way = 0; way < field_ways(table->F); way++) {
+        const int64_t surplus = (int64_t)((table->shape->degree - table->secret[way].value) / 2);
+        mask |= way_mask(table->F, way, ct_is_negative(after - surplus));
+    }
+    return mask;
+}
+
 /* Masks copies of the points, since I and J may share their slots. */
 static void gather_masked(const kernel_table *table, const multiples *m, size_t first,
                           const uint32_t *slots, size_t count, arena scratch) {
     static const uint32_t in_order[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     const field *F = m->F, *W = F->wide;
     const size_t slot = SLOT_ELEMENTS * F->words, at = first / W->lanes * 2 * W->words;
-    const int64_t surplus = (int64_t)((table->shape->degree - table->degree) / 2);
     fe *copies = fe_take(F, &scratch, SLOT_ELEMENTS * count), *neutral = fe_take(F, &scratch, 2);
     multiples masked = {.F = F, .slots = copies, .room = m->room};
     fe_copy(F, neutral, F->one, 1);
@@ -116,8 +125,7 @@ static void gather_masked(const kernel_table *table, const multiples *m, size_t 
     fe *const lists[] = {table->rest, table->codomain_rest};
     for (size_t list = 0; list < 2; list++) {
         for (size_t i = 0; i < count; i++) {
-            const int64_t after = (int64_t)(shape_rest(table->shape) - 1 - first - i);
-            fe_select(F, copies + i * slot, ct_is_negative(after - surplus), neutral,
+            fe_select(F, copies + i * slot, is_surplus(table, first + i), neutral,
                       m->slots + slots[i] * slot, 2);
         }
         gather_points(&masked, lists[list] + at, in_order, 1, count);

@@ -16,8 +16,8 @@ typedef struct kernel_table {
     const isogeny_shape *shape;
     /* For each group of `lanes` blocks, block_size times the four elements above. */
     fe *quadratics;
-    /* The true degree. It is the shape's, unless the owner sets a secret one. */
-    uint64_t degree;
+    /* In a shape that hides its degree, the true one of each way. The owner sets it. */
+    const uniform_chain *secret;
     /* (u, v) for K. In a shape that hides its degree, the points past the true end of K are x = 1
      * in the first list, which changes neither images nor Montgomery's formula, and infinity in the
      * second, which changes no product of u or v. Otherwise the lists are one. */

@@ -18,7 +18,8 @@ typedef struct csidh {
     multiplier *factors;
     curve_check *check;                      /* made when first needed */
     csidh_planner *planners[CSIDH_PLANNERS]; /* most recently used first */
-    struct csidh **singles;                  /* for csidh_act_many: one for each worker, or NULL */
+    struct csidh **singles;                  /* for csidh_act_many: two for each worker, or NULL */
+    limb *secrets;                           /* an action's own memory, made when first needed */
 } csidh;
 
 /* `e` is an engine for the set's prime, and outlives the result. NULL if memory runs out. */
@@ -28,8 +29,9 @@ void csidh_destroy(csidh *group);
 /* It lasts until the next call. NULL if memory runs out. */
 csidh_planner *csidh_planner_for(csidh *group, round_kind kind);
 
-/* The group's one-worker twin for a worker of its team. NULL if memory runs out. */
-csidh *csidh_single(csidh *group, unsigned worker);
+/* The group's one-worker twin for a worker of its team, which may run abreast if the group has
+ * lanes. NULL if memory runs out. */
+csidh *csidh_single(csidh *group, unsigned worker, bool abreast);
 
 /* ---- Public curves. All but validation run on the calling thread. ---- */
 
@@ -68,8 +70,13 @@ round_kind csidh_begin_rounds(rounds *state, const csidh *group, const csidh_req
 /* Writes the curve that the exponents lead to. It stays secret to the taint checkers. */
 engine_status csidh_act(csidh *group, limb *result, const csidh_request *request);
 
-/* Independent actions, each whole on one worker, which also draws from its request's source. The
- * results are MAX_LIMBS apart. Needs count <= MAX_TASKS. */
+/* As many actions at once as the engine has ways, or fewer. They share a key space, and if the
+ * engine runs abreast have no optional field. The results are MAX_LIMBS apart. */
+engine_status csidh_act_abreast(csidh *group, limb *results, const csidh_request *requests,
+                                unsigned count);
+
+/* Independent actions in one key space, each whole on one worker, which also draws from its
+ * request's source. The results are MAX_LIMBS apart. Needs count <= MAX_TASKS. */
 engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *requests,
                              size_t count);
 

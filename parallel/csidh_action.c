@@ -1,5 +1,8 @@
 /* The one action. Styles, SIMBA, public exponents and given points only change what a round is
- * told: which batches step, and what each step chooses. */
+ * told: which batches step, and what each step chooses. On an engine that runs abreast it is
+ * several actions at once, one in each way: a round then has the steps that any of them needs. */
+#include <stdlib.h>
+
 #include "csidh.h"
 #include "curve.h"
 #include "elligator.h"
@@ -8,22 +11,28 @@
 /* A round finds no kernel with probability at most 1/3. */
 enum { MAX_FRUITLESS_ROUNDS = 128 };
 
+/* What each way has of its own. */
+typedef struct action_way {
+    int32_t exponents[MAX_DEGREES]; /* what is still to be applied */
+    uint64_t coins[MAX_DEGREES];    /* by step */
+    uint32_t left[MAX_DEGREES];     /* steps, by batch. Public. */
+    int fruitless;                  /* rounds since it found a kernel. Public. */
+} action_way;
+
 typedef struct action {
     csidh *group;
-    const csidh_request *request;
-    limb *result;
+    const csidh_request *requests;
+    unsigned count; /* of them; further ways are idle */
+    limb *results;
     engine_status status;
     round_kind kind;
     csidh_planner *planner;
-    rounds state;
+    rounds state;    /* `left` is the most of any way */
     bool full_order; /* this round's points are given, so no step fails */
-    bool fruitful;   /* it found a kernel */
-    struct {
-        int32_t exponents[MAX_DEGREES]; /* what is still to be applied */
-        uniform_chain places[MAX_DEGREES];
-        uint64_t coins[MAX_DEGREES]; /* by step */
-        limb E[2 * MAX_ELEMENT_WORDS], T[2 * MAX_ELEMENT_WORDS], u[MAX_LIMBS];
-    } secret;
+    /* These are in the group's `secrets`. */
+    action_way *ways;
+    uniform_chain *places; /* as hidden_factors.h has them */
+    limb *E, *T, *plain;   /* the last is a value for each way, such as a round's u */
 } action;
 
 round_kind csidh_begin_rounds(rounds *state, const csidh *group, const csidh_request *request) {
@@ -54,50 +63,68 @@ static bool carries_root(const action *a) {
     return a->group->e->options.codomain == CODOMAIN_TWO_TORSION;
 }
 
-static random_status draw_for_round(action *a, const walk_plan *plan) {
-    const random_source *source = &a->request->random;
-    const field *F = a->group->e->F;
+static random_status draw_for_way(action *a, const walk_plan *plan, unsigned way) {
+    const csidh_request *request = &a->requests[way];
+    limb *u = a->plain + (size_t)way * MAX_LIMBS;
     if (a->full_order) {
-        memcpy(a->secret.u, a->request->u, sizeof a->secret.u);
+        memcpy(u, request->u, MAX_LIMBS * sizeof *u);
         return RANDOM_OK;
     }
-    const random_status status = random_elligator_input(source, F, a->secret.u);
+    const random_status status = random_elligator_input(&request->random, a->group->e->F, u);
     if (status != RANDOM_OK || a->kind.style != STYLE_CTIDH)
         return status;
-    return random_bytes(source, (uint8_t *)a->secret.coins,
-                        plan->step_count * sizeof *a->secret.coins);
+    return random_bytes(&request->random, (uint8_t *)a->ways[way].coins,
+                        plan->step_count * sizeof *a->ways->coins);
+}
+
+static uniform_chain *places_of(const action *a, key_batch b, unsigned way) {
+    return a->places + b.first * field_ways(a->group->e->F) + way;
 }
 
 /* On points of full order no degree fails, so a coin would only reveal its own bias. */
-static step_choice choose(action *a, const walk_plan *plan, uint32_t step) {
+static step_choice choose_for_way(action *a, const walk_plan *plan, uint32_t step, unsigned way) {
     const key_batch b = csidh_batch_of(a->planner, plan->steps[step]);
-    if (b.size == 1)
-        return choose_step(a->secret.exponents[b.first], a->kind.style);
-    uniform_chain *places = a->secret.places + b.first;
-    step_choice choice = choose_step(
-        choose_member(places, csidh_members_of(a->planner, b), b.size, a->secret.exponents),
-        a->kind.style);
-    if (!a->full_order)
-        choice.withheld =
-            toss_coin(a->secret.coins[step], places->value, plan->factors[step]->least);
+    const action_way *own = &a->ways[way];
+    uniform_chain *places = places_of(a, b, way);
+    step_choice choice = choose_step(b.size == 1 ? own->exponents[b.first]
+                                                 : choose_member(places, field_ways(a->group->e->F),
+                                                                 csidh_members_of(a->planner, b),
+                                                                 b.size, own->exponents),
+                                     a->kind.style);
+    if (own->left[b.index] == 0)
+        choice.withheld = CT_TRUE;
+    else if (b.size > 1 && !a->full_order)
+        choice.withheld = toss_coin(own->coins[step], places->value, plan->factors[step]->least);
     return choice;
+}
+
+static step_choice choose(action *a, const walk_plan *plan, uint32_t step) {
+    const field *F = a->group->e->F;
+    step_choice all = {0};
+    for (unsigned way = 0; way < field_ways(F); way++) {
+        const step_choice own = choose_for_way(a, plan, step, way);
+        all.on_twist |= way_mask(F, way, own.on_twist);
+        all.real |= way_mask(F, way, own.real);
+        all.withheld |= way_mask(F, way, own.withheld);
+    }
+    return all;
 }
 
 /* Each round draws its points on its own curve. A lone point is the first. */
 static void start_round(action *a, walk *w) {
     const field *F = w->F;
     const arena scratch = walk_scratch(w, 0);
-    w->hidden = a->secret.places;
+    w->hidden = a->places;
     for (uint32_t step = 0; step < w->plan->step_count; step++)
         w->choices[step] = choose(a, w->plan, step);
 
     curve *E = walk_curve(w, 0);
-    fe_copy(F, E, a->secret.E, 2);
+    fe_copy(F, E, a->E, 2);
     if (carries_root(a))
-        fe_copy(F, walk_point(w, FIRST_PASSENGER_SLOT), a->secret.T, 2);
+        fe_copy(F, walk_point(w, FIRST_PASSENGER_SLOT), a->T, 2);
     const uint32_t twist = a->kind.public_exponents && w->choices[0].on_twist;
     elligator(F, walk_point(w, ROOT_SLOT + twist), walk_point(w, ROOT_SLOT + 1 - twist), E,
-              a->secret.u, scratch);
+              a->plain, scratch);
     const group_order *order = &a->group->order;
     w->e->serial_cost += csidh_round_start_cost(a->planner);
     for (uint32_t side = 0; side < round_points(a->kind); side++)
@@ -105,26 +132,45 @@ static void start_round(action *a, walk *w) {
                          scratch);
 }
 
-static void end_round(action *a, const walk *w) {
-    fe_copy(w->F, a->secret.E, walk_curve(w, w->plan->step_count), 2);
-    if (carries_root(a))
-        fe_copy(w->F, a->secret.T, walk_point(w, FIRST_PASSENGER_SLOT), 2);
-    a->fruitful = false;
+/* Applies a way's steps to its exponents. */
+static void note_steps(action *a, const walk *w, unsigned way) {
+    action_way *own = &a->ways[way];
+    bool tried = false, fruitful = false;
     for (uint32_t step = 0; step < w->plan->step_count; step++) {
-        if (!w->found[step])
-            continue;
         const key_batch b = csidh_batch_of(a->planner, w->plan->steps[step]);
-        const int32_t progress = step_progress(w->choices[step]);
+        tried |= own->left[b.index] > 0;
+        if (!walk_took(w, step, way))
+            continue;
+        const step_choice *all = &w->choices[step];
+        const int32_t progress =
+            step_progress((step_choice){.on_twist = ~ct_is_zero(way_mask(w->F, way, all->on_twist)),
+                                        .real = ~ct_is_zero(way_mask(w->F, way, all->real))});
         if (b.size == 1)
-            a->secret.exponents[b.first] -= progress;
+            own->exponents[b.first] -= progress;
         else
-            advance_member(a->secret.exponents, a->secret.places + b.first,
-                           csidh_members_of(a->planner, b), b.size, progress);
-        a->state.batches[b.index].left--;
-        a->fruitful = true;
+            advance_member(own->exponents, places_of(a, b, way), csidh_members_of(a->planner, b),
+                           b.size, progress);
+        own->left[b.index]--;
+        fruitful = true;
     }
-    if (a->request->observe)
-        a->request->observe(a->request->observer, w->plan, w->found);
+    own->fruitless = fruitful ? 0 : own->fruitless + tried;
+}
+
+static engine_status end_round(action *a, const walk *w) {
+    fe_copy(w->F, a->E, walk_curve(w, w->plan->step_count), 2);
+    if (carries_root(a))
+        fe_copy(w->F, a->T, walk_point(w, FIRST_PASSENGER_SLOT), 2);
+    if (a->requests->observe)
+        a->requests->observe(a->requests->observer, w->plan, w->found);
+    for (unsigned way = 0; way < a->count; way++) {
+        note_steps(a, w, way);
+        if (a->ways[way].fruitless == MAX_FRUITLESS_ROUNDS)
+            return ENGINE_RANDOM_STUCK;
+        for (uint32_t i = 0; i < a->state.count; i++)
+            if (way == 0 || a->ways[way].left[i] > a->state.batches[i].left)
+                a->state.batches[i].left = a->ways[way].left[i];
+    }
+    return ENGINE_OK;
 }
 
 static engine_status run_round(action *a, const bool *stepping) {
@@ -132,42 +178,38 @@ static engine_status run_round(action *a, const bool *stepping) {
     walk w;
     if (!plan || !walk_prepare(&w, a->group->e, plan))
         return ENGINE_NO_MEMORY;
-    const random_status drawn = draw_for_round(a, plan);
-    if (drawn != RANDOM_OK)
-        return status_of_random(drawn);
+    for (unsigned way = 0; way < a->count; way++) {
+        const random_status drawn = draw_for_way(a, plan, way);
+        if (drawn != RANDOM_OK)
+            return status_of_random(drawn);
+    }
     start_round(a, &w);
-    if (!walk_run(&w))
-        return ENGINE_NO_MEMORY;
-    end_round(a, &w);
-    return ENGINE_OK;
+    return walk_run(&w) ? end_round(a, &w) : ENGINE_NO_MEMORY;
 }
 
 static engine_status run_rounds(action *a) {
     bool stepping[MAX_DEGREES];
+    engine_status status = ENGINE_OK;
     /* Given points serve one round, so that steps in every batch. */
-    a->full_order = a->request->u != NULL;
-    for (int fruitless = 0; rounds_next(&a->state, stepping, a->full_order);) {
-        const engine_status status = run_round(a, stepping);
-        if (status != ENGINE_OK)
-            return status;
-        fruitless = a->fruitful ? 0 : fruitless + 1;
-        if (fruitless == MAX_FRUITLESS_ROUNDS)
-            return ENGINE_RANDOM_STUCK;
-        a->full_order = false;
-    }
-    return ENGINE_OK;
+    a->full_order = a->requests->u != NULL;
+    for (; status == ENGINE_OK && rounds_next(&a->state, stepping, a->full_order);
+         a->full_order = false)
+        status = run_round(a, stepping);
+    return status;
 }
 
 static engine_status load_curve(action *a) {
     const field *F = a->group->e->F;
     arena scratch;
-    curve_load(F, a->secret.E, a->request->A);
+    for (size_t way = 0; way < a->count; way++)
+        memcpy(a->plain + way * MAX_LIMBS, a->requests[way].A, F->mod.limbs * sizeof(limb));
+    curve_load(F, a->E, a->plain);
     if (!carries_root(a))
         return ENGINE_OK;
-    if (a->request->root)
-        point_load(F, a->secret.T, a->request->root);
+    if (a->requests->root)
+        point_load(F, a->T, a->requests->root);
     else if (engine_scratch(a->group->e, &scratch, curve_scratch_words(F)))
-        two_torsion_find(F, a->secret.T, a->secret.E, scratch);
+        two_torsion_find(F, a->T, a->E, scratch);
     else
         return ENGINE_NO_MEMORY;
     return ENGINE_OK;
@@ -179,9 +221,11 @@ static engine_status store_curve(action *a) {
     if (!engine_scratch(a->group->e, &scratch, curve_scratch_words(F)))
         return ENGINE_NO_MEMORY;
     a->group->e->serial_cost += a->group->e->costs.gcd;
-    curve_store(F, a->result, a->secret.E, scratch);
-    if (carries_root(a) && a->request->final_root)
-        two_torsion_store(F, a->request->final_root, a->secret.T, scratch);
+    curve_store(F, a->plain, a->E, scratch);
+    for (size_t at = 0; at < (size_t)a->count * MAX_LIMBS; at += MAX_LIMBS)
+        memcpy(a->results + at, a->plain + at, F->mod.limbs * sizeof(limb));
+    if (carries_root(a) && a->requests->final_root)
+        two_torsion_store(F, a->requests->final_root, a->T, scratch);
     return ENGINE_OK;
 }
 
@@ -194,15 +238,51 @@ static void direct_action(void *operation) {
         a->status = store_curve(a);
 }
 
-engine_status csidh_act(csidh *group, limb *result, const csidh_request *request) {
-    action a = {group, request, .result = result};
-    a.kind = csidh_begin_rounds(&a.state, group, request);
+/* Shares out the group's memory for secrets, which is zero between actions. Returns its limbs, or 0
+ * if memory runs out. */
+static size_t take_secrets(action *a) {
+    const field *F = a->group->e->F;
+    const size_t ways = field_ways(F), degrees = a->group->order.params->degrees;
+    limb *own, *places;
+    const memory_part parts[] = {
+        {&a->E, 2 * F->words},
+        {&a->T, 2 * F->words},
+        {&a->plain, ways * MAX_LIMBS},
+        {&own, ways * sizeof(action_way) / sizeof(limb)},
+        {&places, ways * degrees * sizeof(uniform_chain) / sizeof(limb)},
+    };
+    const size_t count = sizeof parts / sizeof *parts, words = memory_words(parts, count);
+    if (!a->group->secrets) {
+        a->group->secrets = aligned_alloc(ARENA_ALIGN_WORDS * sizeof(limb), words * sizeof(limb));
+        if (!a->group->secrets)
+            return 0;
+        memset(a->group->secrets, 0, words * sizeof(limb));
+    }
+    memory_share(a->group->secrets, parts, count);
+    a->ways = (action_way *)own;
+    a->places = (uniform_chain *)places;
+    return words;
+}
+
+engine_status csidh_act_abreast(csidh *group, limb *results, const csidh_request *requests,
+                                unsigned count) {
+    action a = {group, requests, count, .results = results};
+    a.kind = csidh_begin_rounds(&a.state, group, requests);
     a.planner = csidh_planner_for(group, a.kind);
-    if (!a.planner)
+    const size_t secret_words = a.planner ? take_secrets(&a) : 0;
+    if (secret_words == 0)
         return ENGINE_NO_MEMORY;
-    memcpy(a.secret.exponents, request->exponents,
-           group->order.params->degrees * sizeof *request->exponents);
+    for (unsigned way = 0; way < count; way++) {
+        memcpy(a.ways[way].exponents, requests[way].exponents,
+               group->order.params->degrees * sizeof *requests->exponents);
+        for (uint32_t i = 0; i < a.state.count; i++)
+            a.ways[way].left[i] = a.state.batches[i].left;
+    }
     engine_run(group->e, direct_action, &a);
-    ct_wipe(&a.secret, sizeof a.secret);
+    ct_wipe(group->secrets, secret_words * sizeof(limb));
     return a.status;
+}
+
+engine_status csidh_act(csidh *group, limb *result, const csidh_request *request) {
+    return csidh_act_abreast(group, result, request, 1);
 }

@@ -1,16 +1,22 @@
 /* Independent actions need no hand-overs, so each runs whole on one worker's own engine. Those plan
- * and allocate while the team runs, which is sound because they share nothing. */
+ * and allocate while the team runs, which is sound because they share nothing.
+ *
+ * Where there are lanes, a *crew* of up to eight actions runs abreast. That fills every lane with
+ * the fewest products, but a crew takes as long however few it holds. */
 #include <stdlib.h>
 
 #include "csidh.h"
 #include "graph_run.h"
 
+enum { SMALLEST_CREW = 6 }; /* fewer actions are as quick one by one */
+
 typedef struct action_list {
     csidh *group;
     limb *results;
     const csidh_request *requests;
+    size_t crews, in_crews; /* the first tasks, and the first actions, which those share evenly */
     schedule order;
-    double *costs;           /* by action, modelled; NULL if nobody watches */
+    double *costs;           /* by task, modelled; NULL if nobody watches */
     engine_status *statuses; /* by worker: its first failure */
 } action_list;
 
@@ -19,14 +25,20 @@ static bool add_cost(void *cost, const graph_view *view) {
     return true;
 }
 
+static size_t first_action(const action_list *list, size_t task) {
+    return task < list->crews ? task * list->in_crews / list->crews
+                              : list->in_crews + task - list->crews;
+}
+
 static void run_action(void *job, uint32_t task, unsigned worker) {
     action_list *list = job;
-    csidh *single = list->group->singles[worker];
+    const size_t first = first_action(list, task), count = first_action(list, task + 1) - first;
+    csidh *single = csidh_single(list->group, worker, task < list->crews);
     const graph_watcher watcher = {add_cost, list->costs ? &list->costs[task] : NULL};
     single->e->watcher = list->costs ? &watcher : NULL;
     if (list->statuses[worker] == ENGINE_OK)
-        list->statuses[worker] =
-            csidh_act(single, list->results + (size_t)task * MAX_LIMBS, &list->requests[task]);
+        list->statuses[worker] = csidh_act_abreast(single, list->results + first * MAX_LIMBS,
+                                                   &list->requests[first], (unsigned)count);
     single->e->watcher = NULL;
 }
 
@@ -47,6 +59,23 @@ static void direct(void *operation) {
     free(list->costs);
 }
 
+static bool can_run_abreast(const action_list *list, size_t count) {
+    const engine *e = list->group->e;
+    bool can = e->F->wide != e->F && e->options.codomain != CODOMAIN_TWO_TORSION;
+    for (const csidh_request *r = list->requests; r < list->requests + count; r++)
+        can &= r->keyspace && !r->u && !r->observe;
+    return can;
+}
+
+/* Every worker gets as many crews, so that they all end together. */
+static void form_crews(action_list *list, size_t count) {
+    const size_t workers = list->group->e->options.workers, turn = MAX_LANES * workers;
+    const size_t rest = count % turn;
+    const bool last = rest > (SMALLEST_CREW - 1) * workers;
+    list->crews = (count / turn + last) * workers;
+    list->in_crews = last ? count : count - rest;
+}
+
 engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *requests,
                              size_t count) {
     if (count <= 1)
@@ -55,10 +84,13 @@ engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *r
     engine_status statuses[MAX_WORKERS] = {ENGINE_OK};
     action_list list = {group, results, requests, .statuses = statuses};
     task_graph graph = {0};
-    for (size_t i = 0; i < count; i++)
-        graph_add(&graph, 1);
+    if (can_run_abreast(&list, count))
+        form_crews(&list, count);
+    for (size_t i = 0; i < list.crews + count - list.in_crews; i++)
+        graph_add(&graph, i < list.crews ? SMALLEST_CREW : 1);
     for (unsigned i = 0; i < workers; i++)
-        graph.failed |= !csidh_single(group, i);
+        graph.failed |= (list.in_crews < count && !csidh_single(group, i, false)) ||
+                        (list.crews > 0 && !csidh_single(group, i, true));
     const bool planned = schedule_init(&list.order, &graph);
     graph_free(&graph);
     if (!planned)

@@ -51,9 +51,10 @@ round_kind round_kind_of(const engine *e, const csidh_keyspace *keyspace) {
 void round_setting(walk_setting *setting, const engine *e, round_kind kind) {
     engine_walk_setting(e, setting);
     setting->points = round_points(kind);
-    setting->clear = kind.public_exponents            ? CLEAR_NOTHING
-                     : kind.style == STYLE_DUMMY_FREE ? CLEAR_OPPOSITE
-                                                      : CLEAR_ALL;
+    /* Abreast, a way that is done with a degree still passes the others' steps of it. */
+    setting->clear = kind.public_exponents                              ? CLEAR_NOTHING
+                     : kind.style == STYLE_DUMMY_FREE && !e->F->abreast ? CLEAR_OPPOSITE
+                                                                        : CLEAR_ALL;
     setting->passengers = setting->codomain == CODOMAIN_TWO_TORSION;
 }
 

@@ -48,6 +48,10 @@ static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degr
     if (degree == 2)
         e->F = field_init_quadratic(&e->quadratic, e->F);
     e->costs = e->options.tuned ? *e->options.tuned : engine_usual_costs(which, p, p_limbs, degree);
+    if (e->options.abreast) {
+        e->F = field_init_abreast(&e->abreast, &e->lanes);
+        e->costs = costs_abreast(e->costs);
+    }
     e->costs.pairs_by_chains = lanes_take_chains(e->F, 2);
     if (e->options.tally) {
         field_init_counting(&e->counting, e->F, e->options.tally);
@@ -85,10 +89,20 @@ void engine_destroy(engine *e) {
     free(e);
 }
 
-bool engine_memory(engine *e, const memory_part *parts, size_t count) {
+size_t memory_words(const memory_part *parts, size_t count) {
     size_t words = 0;
     for (size_t i = 0; i < count; i++)
         words += arena_round(parts[i].words);
+    return words;
+}
+
+void memory_share(limb *memory, const memory_part *parts, size_t count) {
+    for (size_t i = 0; i < count; memory += arena_round(parts[i++].words))
+        *parts[i].start = memory;
+}
+
+bool engine_memory(engine *e, const memory_part *parts, size_t count) {
+    const size_t words = memory_words(parts, count);
     if (words > e->memory_words) {
         wipe(e);
         free(e->memory);
@@ -98,9 +112,7 @@ bool engine_memory(engine *e, const memory_part *parts, size_t count) {
             return false;
     }
     e->used_words = words > e->used_words ? words : e->used_words;
-    arena all = {e->memory, e->memory + words};
-    for (size_t i = 0; i < count; i++)
-        *parts[i].start = arena_take(&all, parts[i].words);
+    memory_share(e->memory, parts, count);
     return true;
 }
 

@@ -3,8 +3,8 @@
 #define ISOMT_ENGINE_H
 
 #include "degree_plan.h"
+#include "field_abreast.h"
 #include "field_counting.h"
-#include "field_lanes.h"
 #include "field_quadratic.h"
 #include "rounds.h"
 #include "team.h"
@@ -34,13 +34,15 @@ typedef struct engine_options {
     bool use_simba;
     simba split;               /* a 0 in it is the key space's own figure */
     const kernel_costs *tuned; /* if set, they replace the built-in ones; read when it is made */
-    bool rehearsal;            /* plans are for all the workers, but the caller runs them alone */
+    bool abreast;   /* with lanes, in Fp and on one worker: each lane is a way of its own */
+    bool rehearsal; /* plans are for all the workers, but the caller runs them alone */
 } engine_options;
 
 typedef struct engine {
     /* Room for the tables; F is the one in use. */
     field scalar;
     lane_field lanes;
+    abreast_field abreast;
     quadratic_field quadratic;
     counting_field counting;
 
@@ -71,8 +73,12 @@ typedef struct memory_part {
     size_t words;
 } memory_part;
 
-/* Shares the working memory out, on cache lines of their own, growing it if need be. Its contents
- * are lost. Not while a graph runs. */
+/* The limbs that the parts take, each on cache lines of its own; and shares that many out. */
+size_t memory_words(const memory_part *parts, size_t count);
+void memory_share(limb *memory, const memory_part *parts, size_t count);
+
+/* Shares the working memory out, growing it if need be. Its contents are lost. Not while a graph
+ * runs. */
 bool engine_memory(engine *e, const memory_part *parts, size_t count);
 bool engine_scratch(engine *e, arena *scratch, size_t words);
 

@@ -19,9 +19,9 @@ step_choice choose_step(int32_t exponent, csidh_style style);
 /* What a step that was taken subtracts from its exponent. */
 int32_t step_progress(step_choice choice);
 
-/* Chooses the first member whose exponent is not 0, or else the last, and fills the batch's places.
- * Returns its exponent. */
-int32_t choose_member(uniform_chain *places, const batch_member *members, size_t size,
+/* Chooses the first member whose exponent is not 0, or else the last, and fills the batch's places,
+ * which are `ways` apart. Returns its exponent. */
+int32_t choose_member(uniform_chain *places, size_t ways, const batch_member *members, size_t size,
                       const int32_t *exponents);
 
 /* Subtracts `progress` from the exponent of the member in the first place. */

@@ -112,9 +112,9 @@ static void run_chain(const walk *w, const walk_task *task, arena scratch) {
         return;
     }
     for (uint32_t step = task->range.from; step < task->range.to; step++) {
-        limbs_swap_if(w->choices[step].on_twist, P[0], P[1], 2 * F->words);
+        fe_swap_if(F, w->choices[step].on_twist, P[0], P[1], 2);
         F->xmul(F, &P[1], 1, E, factors + step, 1, scratch);
-        limbs_swap_if(w->choices[step].on_twist, P[0], P[1], 2 * F->words);
+        fe_swap_if(F, w->choices[step].on_twist, P[0], P[1], 2);
     }
 }
 
@@ -123,7 +123,7 @@ static kernel_table table_of(const walk *w, uint32_t step) {
     kernel_table table = kernel_table_at(w->F, &degree->shape,
                                          w->tables + w->table_starts[step % w->plan->table_count]);
     if (multiplier_is_hidden(degree->chain))
-        table.degree = w->hidden[degree->chain->place].value;
+        table.secret = w->hidden + (size_t)degree->chain->place * field_ways(w->F);
     return table;
 }
 
@@ -143,10 +143,17 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
      * degree l with probability 1/l whatever the side and the curve, and in dummy steps too. No
      * other point is ever tested. Where l is secret, the coin makes that chance the same for all.
      */
-    bool found = w->plan->secret_ladder || ct_declassify_mask(~point_is_infinity(w->F, kernel) &
-                                                              ~w->choices[task->step].withheld);
+    step_choice *choice = &w->choices[task->step];
+    ct_mask taken =
+        w->plan->secret_ladder ? CT_TRUE : ~point_is_infinity(w->F, kernel) & ~choice->withheld;
+    ct_declassify(&taken, sizeof taken);
+    const bool found = taken != 0;
     if (task->part.index == 0)
         w->found[task->step] = found;
+    if (w->F->abreast) { /* ways without a kernel go along as dummies */
+        choice->withheld = ~taken;
+        choice->real &= taken;
+    }
     if (!found || is_four(w, task->step))
         return;
     kernel_table table = table_of(w, task->step);

@@ -14,7 +14,7 @@ typedef struct walk {
     /* The caller sets these if the plan has them: its hidden factors, and its secret ladder's. */
     const uniform_chain *hidden;
     const limb *scalar;
-    bool *found;       /* by step, once run: whether its kernel was not infinity. Public. */
+    bool *found;       /* by step, once run: whether any way found its kernel. Public. */
     size_t pair_words; /* between curves, points, and slices of resultants */
     size_t table_starts[MAX_TABLES + 1], scratch_words;
     limb *curves, *points, *doubles, *products, *point_slices, *codomain_slices, *tables, *scratch;
@@ -29,6 +29,11 @@ bool walk_run(walk *w);
 
 /* The same on the calling thread alone, and unseen by any watcher. */
 void walk_run_alone(walk *w);
+
+/* Once run: whether a way took a step. Public. */
+static inline bool walk_took(const walk *w, uint32_t step, unsigned way) {
+    return w->F->abreast ? way_mask(w->F, way, ~w->choices[step].withheld) != 0 : w->found[step];
+}
 
 static inline curve *walk_curve(const walk *w, uint32_t index) {
     return w->curves + index * w->pair_words;

@@ -253,12 +253,11 @@ INLINE void permute_vectors_if(fe *r, ct_mask mask, vec from, size_t count) {
     }
 }
 
-INLINE void select_vectors(fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
-                           size_t count) {
+INLINE void select_vectors(fe *r, vec mask, const fe *if_true, const fe *if_false, size_t count) {
     UNROLL
     for (size_t j = 0; j < count; j++) {
         const vec a = ((const vec *)if_true)[j], b = ((const vec *)if_false)[j];
-        ((vec *)r)[j] = b ^ (v_all(mask) & (a ^ b));
+        ((vec *)r)[j] = b ^ (mask & (a ^ b));
     }
 }
 

@@ -3,6 +3,20 @@
  * MemorySanitizer can follow them. */
 #include "lane_waves.h"
 
+static void select_lanes(const field *W, fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
+                         size_t n) {
+    select_vectors(r, v_from_map(mask), if_true, if_false, n * W->words / MAX_LANES);
+}
+
+static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
+    const vec chosen = v_from_map(mask);
+    for (size_t j = 0, count = n * W->words / MAX_LANES; j < count; j++) {
+        const vec change = chosen & (((vec *)a)[j] ^ ((vec *)b)[j]);
+        ((vec *)a)[j] ^= change;
+        ((vec *)b)[j] ^= change;
+    }
+}
+
 #define DEFINE_WIDE(name, n, in_registers)                                                         \
     static void mul_##name(const field *W, fe *r, const fe *a, const fe *b) {                      \
         wide_mul(W, r, a, b, n, in_registers, true);                                               \
@@ -50,6 +64,7 @@
         W->add = add_##name, W->sub = sub_##name, W->hadamard = hadamard_##name;                   \
         W->mix = mix_##name, W->shuffle = shuffle_##name, W->shuffle_if = shuffle_if_##name;       \
         W->gather = gather_##name, W->scatter = scatter_##name;                                    \
+        W->select_lanes = select_lanes, W->swap_lanes = swap_lanes;                                \
         L->short_dot = short_dot_##name;                                                           \
     }
 
@@ -70,7 +85,7 @@
     }                                                                                              \
     static void split_select_##name(const field *S, fe *r, ct_mask mask, const fe *a,              \
                                     const fe *b) {                                                 \
-        (void)S, select_vectors(r, mask, a, b, h);                                                 \
+        (void)S, select_vectors(r, v_all(mask), a, b, h);                                          \
     }                                                                                              \
     static void split_gather_##name(const field *S, fe *r, const fe *const *values,                \
                                     size_t count) {                                                \

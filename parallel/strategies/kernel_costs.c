@@ -109,6 +109,13 @@ kernel_costs costs_of_ifma(size_t limbs, bool split) {
     return costs;
 }
 
+kernel_costs costs_abreast(kernel_costs lanes) {
+    lanes.gcd *= lanes.lanes;
+    lanes.lanes = 1;
+    lanes.move = lanes.wave_moves = lanes.wave[0] = lanes.wave[1] = 0;
+    return lanes;
+}
+
 /* At B-SIDH's widths a kernel's fixed costs count, and `scaled` leaves those out. */
 kernel_costs costs_of_quadratic(kernel_costs base) {
     const double reduce = 1.6 * base.reduce + base.add;

@@ -31,6 +31,9 @@ double *cost_at(kernel_costs *costs, size_t index);
 /* Every product costs 1, and all else nothing: the measure of the papers' tables. */
 kernel_costs costs_of_products(void);
 
+/* For all ways at once, where each lane is one. */
+kernel_costs costs_abreast(kernel_costs lanes);
+
 /* The same on every back end, which leave it 0. */
 double cost_of_gcd(size_t bits);
 
