@@ -49,7 +49,9 @@ class AtEachSystemCall(ProgramTest):
 
     def test_a_kill(self):
         words = ("genkey", "-o", "key")
-        self.assertEqual(self.states("signal=KILL", "old", *words, "--force") - {"stray"}, {"old", "new"})
+        self.assertEqual(
+            self.states("signal=KILL", "old", *words, "--force") - {"stray"}, {"old", "new"}
+        )
         try:
             os.close(os.open(self.directory, os.O_TMPFILE | os.O_WRONLY))
         except OSError:

@@ -40,7 +40,9 @@ class UserText(ProgramTest):
                 (2, name),
             ]:
                 self.is_plain(self.refused(code, "csidh_mt: ", *words, errors="surrogateescape"))
-        self.assertIn("clé-鍵", self.refused(1, "cannot read", "pubkey", "clé-鍵", encoding="utf-8"))
+        self.assertIn(
+            "clé-鍵", self.refused(1, "cannot read", "pubkey", "clé-鍵", encoding="utf-8")
+        )
 
     def test_from_inside_files(self):
         toy, tuning = load(TOY), load(TESTS / "golden/tuning.json")
@@ -71,7 +73,9 @@ class UserText(ProgramTest):
 
     def test_a_name_that_looks_like_a_formula(self):
         self.file("set.json", json.dumps(load(TOY) | {"name": "-2-3"}))
-        (row,) = csv.DictReader(io.StringIO(self.output("scale", "-p", "set.json", *QUICK, "--csv")))
+        (row,) = csv.DictReader(
+            io.StringIO(self.output("scale", "-p", "set.json", *QUICK, "--csv"))
+        )
         self.assertEqual(row["params"], "'-2-3")
 
     def test_in_graphviz(self):

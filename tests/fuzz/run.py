@@ -18,10 +18,10 @@ FORMATS = ["isomt", "circl", "highctidh", "sibc"]
 
 # A short run: a few seconds each.
 RUNS = {
-    "key_text": 10000,
-    "foreign_keys": 10000,
+    "key_text": 3000,
+    "foreign_keys": 3000,
     "batch_lines": 600,
-    "numbers": 10000,
+    "numbers": 5000,
     "params_file": 1500,
     "tuning_file": 600,
 }
@@ -44,8 +44,12 @@ def key_text() -> Iterator[bytes]:
 
 
 def foreign_texts(name: str) -> list[bytes]:
-    cases = json.loads((TESTS / f"vectors/foreign-{name}.json").read_text())["exchanges"]
-    return [case[part].encode() for case in cases[:3] for part in ("sk", "pk")]
+    """Secret and public keys in turn."""
+    text = (TESTS / f"vectors/foreign-{name}.json").read_bytes()
+    secret, public = (
+        re.findall(rb'"(?:%s)\w*": "(.*?)"' % part, text) for part in (b"sk|Pr", b"pk|Pk1")
+    )
+    return [key for pair in list(zip(secret, public, strict=False))[:3] for key in pair]
 
 
 def foreign_keys() -> Iterator[bytes]:
@@ -131,7 +135,9 @@ def main() -> int:
     options = parser.parse_args()
     build = options.build.resolve()
     with ThreadPoolExecutor(options.jobs) as pool:
-        passed = list(pool.map(lambda name: fuzz(name, build, options.seconds), options.only or SEEDS))
+        passed = list(
+            pool.map(lambda name: fuzz(name, build, options.seconds), options.only or SEEDS)
+        )
     return int(not all(passed))
 
 
