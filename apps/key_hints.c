@@ -6,11 +6,18 @@
 
 #include "set_choice.h"
 
-/* A batch keeps a context for each set, so that a stream of bad keys sets up none twice. It lasts
- * until the program ends. */
+/* A batch keeps a context for each set, so that a stream of bad keys sets up none twice. */
+static isomt_context *context;
+static isomt_batch *batch;
+
+void hints_end(void) {
+    isomt_batch_destroy(batch);
+    isomt_context_destroy(context);
+    batch = NULL;
+    context = NULL;
+}
+
 static isomt_status validate(const session *s, const key *k) {
-    static isomt_context *context;
-    static isomt_batch *batch;
     if (!batch) {
         check(isomt_context_create(&context, own_set(s, 0)), NULL);
         check(isomt_batch_create(&batch, context), NULL);

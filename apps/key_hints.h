@@ -10,4 +10,7 @@ void add_format_hint(refusal *why, const session *s, const key_input *in);
 /* As key_parse, with that hint. */
 bool key_parse_with_hint(refusal *why, key *k, session *s, const key_input *in);
 
+/* Frees what hints have kept for later ones, before the sets that they met are destroyed. */
+void hints_end(void);
+
 #endif

@@ -9,6 +9,7 @@
 
 #include "fail.h"
 #include "files.h"
+#include "key_hints.h"
 #include "lab_commands.h"
 #include "numbers.h"
 #include "report.h"
@@ -209,6 +210,7 @@ int run_program(const program *self, int argc, char **argv) {
         choose_methods(&s);
         run_command(&s);
     }
+    hints_end();
     isomt_context_destroy(s.context);
     isomt_params_destroy(s.loaded);
     json_decref(s.tuning);

@@ -12,7 +12,7 @@ import unicodedata
 from harness import TESTS, ProgramTest, load
 
 TOY = TESTS / "golden/toy.json"
-# Quotes and separators; terminal controls, in seven and eight bits; a change of direction; no UTF-8.
+# Quotes and separators; terminal controls of both ranges; a change of direction; no UTF-8.
 NAMES = [
     "a\"b'c\\,=1+1;$(x) %s%n.json",
     "two\nlines\r\x1b[2J\x07.json",

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "fail.h"
+#include "key_hints.h"
 
 int csidh_main(int argc, char **argv), bsidh_main(int argc, char **argv);
 
@@ -107,6 +108,7 @@ WRAP(void, _Exit, int status) {
         __real__Exit(status);
     if (open_text)
         __wrap_fclose(open_text);
+    hints_end();
     exit_status = status;
     longjmp(way_out, 1);
 }

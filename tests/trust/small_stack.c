@@ -15,9 +15,9 @@ void run_on_small_stack(void (*function)(void)) {
     pthread_attr_init(&attributes);
     /* The guard is larger than any frame, so that none jumps over it. */
     require(pthread_attr_setstacksize(&attributes, SMALL_STACK) == 0 &&
-                pthread_attr_setguardsize(&attributes, SMALL_STACK) == 0 &&
-                pthread_create(&thread, &attributes, start, &function) == 0,
-            "no thread");
+                pthread_attr_setguardsize(&attributes, SMALL_STACK) == 0,
+            "no such stack");
+    require(pthread_create(&thread, &attributes, start, &function) == 0, "no thread");
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
 }
