@@ -46,15 +46,14 @@ endif()
 taint_test(adx calls coding)
 taint_test(adx styles variants ladders)
 taint_test(portable calls styles)
-taint_test(plain-lanes calls)
+taint_test(plain-lanes brief)
 taint_test(portable worker EXPECT "${branch_report}.*xmul_that_branches_on_workers")
 planted_leaks(portable)
 
 # The rest is for scripts/test-taint, which repeats it all with each compiler and level.
 if(ISOMT_BUILD_CHECKS)
   foreach(groups "adx;real" "adx;widths" "adx;widest" "portable;coding;variants;ladders"
-          "portable;real" "portable;widths" "plain-lanes;styles" "plain-lanes;variants"
-          "plain-lanes;widths")
+          "portable;real" "portable;widths" "plain-lanes;split" "plain-lanes;quadratic")
     taint_test(${groups})
   endforeach()
 else()

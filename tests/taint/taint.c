@@ -97,6 +97,12 @@ static const struct taint_case {
     {"variants", {"toy-bsidh", .threads = 6, SVELU, PARALLEL}, " public_key derive_raw "},
     {"variants", {"toy-bsidh", .threads = 2, TVELU, PARALLEL}, " public_key_b decaps "},
 
+    /* For lanes in plain C, which are very slow under Valgrind. Wide primes split their lanes. */
+    {"brief", {"toy", "few-oayt", 2, PARALLEL}, " action "},
+    {"brief", {"toy", "few-ctidh", 1, SVELU}, " action "},
+    {"split", {"csidh-512", "few-dummy-free", .threads = 1}, " action "},
+    {"quadratic", {"toy-bsidh", .threads = 1}, " public_key "},
+
     /* Without lanes, so many workers multiply by secret products with ladders. */
     {"ladders", {"csidh-512", "ctidh-once", 6, PARALLEL}, " action "},
 
