@@ -30,6 +30,7 @@ typedef struct worker {
     _Alignas(LINE) worker_report report;
     int64_t busy_ns;
     worker_report total;
+    atomic_int seen_on; /* a CPU, or -1 */
 } worker;
 
 struct team {
@@ -86,7 +87,7 @@ team *team_create(unsigned size) {
     t->size = size;
     t->workers = workers;
     for (unsigned i = 0; i < size; i++)
-        workers[i] = (worker){.total.cpu = -1};
+        workers[i] = (worker){.total.cpu = -1, .seen_on = -1};
     pthread_mutex_init(&t->lock, NULL);
     pthread_cond_init(&t->wake, NULL);
     return t;
@@ -153,9 +154,24 @@ static bool is_crowded(const team *t, int64_t now) {
     return now < atomic_load_explicit(&t->crowded_until, memory_order_relaxed);
 }
 
-static void offer_cpu(team *t, int64_t now) {
+static int note_cpu(worker *self) {
+    const int cpu = sched_getcpu();
+    atomic_store_explicit(&self->seen_on, cpu, memory_order_relaxed);
+    return cpu;
+}
+
+/* A teammate is no rival: the kernel only parts two threads that both stay awake. */
+static bool shares_cpu(const team *t, worker *self) {
+    const int cpu = note_cpu(self);
+    for (const worker *w = t->workers; w < t->workers + t->size; w++)
+        if (w != self && atomic_load_explicit(&w->seen_on, memory_order_relaxed) == cpu)
+            return true;
+    return false;
+}
+
+static void offer_cpu(team *t, worker *self, int64_t now) {
     sched_yield();
-    if (now_ns() - now > TAKEN_NS)
+    if (now_ns() - now > TAKEN_NS && !shares_cpu(t, self))
         atomic_store_explicit(&t->crowded_until, now + CROWDED_NS, memory_order_relaxed);
 }
 
@@ -167,7 +183,7 @@ static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
         if (now - start < SPIN_NS)
             spin_hint();
         else if (now - start < YIELD_NS && !is_crowded(t, now))
-            offer_cpu(t, now);
+            offer_cpu(t, self, now);
         else
             sleep_until_news(t, more);
         now = now_ns();
@@ -268,6 +284,7 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
     saved_mask *mask = cpus ? topology_pin(machine, cpus[index]) : NULL;
     self->report = (worker_report){.pinned = mask != NULL};
     self->busy_ns = -now_ns();
+    note_cpu(self);
     if (index == 0) {
         direct(operation);
         atomic_store(&t->open, 0);
