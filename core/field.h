@@ -118,6 +118,10 @@ struct field {
     /* As `dot`, but every lane is multiplied by the given lane of b. */
     void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);
+    /* Optional: either of those in Fp2, on pairs of elements. A negative lane means each its own.
+     */
+    void (*quadratic_dot)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                          ptrdiff_t b_step, size_t n, int lane);
 
     const fe *one;
     __attribute__((aligned(64))) limb constants[2][MAX_ELEMENT_WORDS]; /* the back end's own */

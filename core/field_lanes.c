@@ -23,32 +23,40 @@ static void to_radix_52(const field *F, fe *r, const limb *integer) {
     change_radix(r, F->words, RADIX_BITS, integer, F->mod.limbs, LIMB_BITS);
 }
 
-/* Longer dot products are sums of short ones. */
-static void any_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
-                    ptrdiff_t b_step, size_t n, bool one_lane) {
+/* Longer dot products are sums of short ones. An element of Fp2 has two parts. */
+static inline void any_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                           ptrdiff_t b_step, size_t n, bool one_lane, size_t parts) {
     const lane_field *L = (const lane_field *)W;
-    if (n <= L->dot_limit) {
-        L->short_dot(W, r, a, a_step, b, b_step, n, one_lane);
+    const size_t limit = L->dot_limit / parts;
+    short_dot *const kernel = L->dots[parts - 1];
+    if (n <= limit) {
+        kernel(W, r, a, a_step, b, b_step, n, one_lane);
         return;
     }
-    _Alignas(64) limb sum[WIDE_WORDS], part[WIDE_WORDS];
-    fe_zero(W, sum, 1);
-    for (size_t done = 0; done < n; done += L->dot_limit) {
-        L->short_dot(W, part, a + (ptrdiff_t)done * a_step, a_step, b + (ptrdiff_t)done * b_step,
-                     b_step, n - done < L->dot_limit ? n - done : L->dot_limit, one_lane);
-        fe_add(W, sum, sum, part);
+    _Alignas(64) limb sum[WIDE_WORDS], more[WIDE_WORDS];
+    kernel(W, sum, a, a_step, b, b_step, limit, one_lane);
+    for (size_t done = limit; done < n; done += limit) {
+        kernel(W, more, a + (ptrdiff_t)done * a_step, a_step, b + (ptrdiff_t)done * b_step, b_step,
+               n - done < limit ? n - done : limit, one_lane);
+        for (size_t at = 0; at < parts * W->words; at += W->words)
+            fe_add(W, sum + at, sum + at, more + at);
     }
-    fe_copy(W, r, sum, 1);
+    fe_copy(W, r, sum, parts);
 }
 
 static void wide_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n) {
-    any_dot(W, r, a, a_step, b, b_step, n, false);
+    any_dot(W, r, a, a_step, b, b_step, n, false, 1);
 }
 
 static void wide_dot_lane(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                           ptrdiff_t b_step, size_t n, unsigned lane) {
-    any_dot(W, r, a, a_step, b + lane, b_step, n, true);
+    any_dot(W, r, a, a_step, b + lane, b_step, n, true, 1);
+}
+
+static void wide_quadratic_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                               ptrdiff_t b_step, size_t n, int lane) {
+    any_dot(W, r, a, a_step, lane < 0 ? b : b + lane, b_step, n, lane >= 0, 2);
 }
 
 static void load(const field *F, fe *r, const limb *integer) {
@@ -76,10 +84,11 @@ size_t lane_limbs_for(size_t bits) {
     return n == 6 ? 6 : n == 7 || n == 8 ? 8 : (n + STRIP - 1) / STRIP * STRIP;
 }
 
-/* A column must stay below 2^64, with the reduction's share. The sum of tight products must stay
+/* A column must stay below 2^64, with the reduction's share, and in Fp2 each half of that range
+ * holds half the terms. The sum of tight products must stay
  * below R p, to reduce to a tight value. */
 static size_t dot_limit_for(size_t bits, size_t n) {
-    const size_t spare = n * RADIX_BITS - bits - 2, by_columns = 2048 / n - 1;
+    const size_t spare = n * RADIX_BITS - bits - 2, by_columns = 2048 / n - 4;
     return spare < 11 && ((size_t)1 << spare) < by_columns ? (size_t)1 << spare : by_columns;
 }
 
@@ -119,6 +128,7 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
     L->dot_limit = dot_limit_for(F->mod.bits, n);
     W->wave = S->wave = wave_by_table, W->ladder_waves = S->ladder_waves = ladder_by_table;
     kernels(L);
+    W->quadratic_dot = L->dots[1] ? wide_quadratic_dot : NULL;
 
     limb twice_p[MAX_LIMBS];
     limbs_add_masked(twice_p, F->mod.p, F->mod.p, CT_TRUE, F->mod.limbs);

@@ -12,6 +12,7 @@ enum {
     RADIX_BITS = 52,
     SPARE_BITS = 4,
     STRIP = 5,
+    LARGEST_QUADRATIC = 6, /* limbs for which Fp2 has a kernel of its own */
     SPLIT_WORDS = MAX_LANES * MAX_ELEMENT_WORDS / 2
 };
 #define RADIX_MASK (((limb)1 << RADIX_BITS) - 1)
@@ -23,13 +24,16 @@ typedef struct split_constants {
     __attribute__((aligned(64))) limb p[SPLIT_WORDS], twice_p[SPLIT_WORDS], shifted[SPLIT_WORDS];
 } split_constants;
 
+/* A dot product of few terms. With `one_lane`, b points at a lane. */
+typedef void short_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
+                       ptrdiff_t b_step, size_t terms, bool one_lane);
+
 typedef struct lane_field {
     field wide; /* first, so that its kernels find the rest */
     field single, split;
     split_constants for_split;
-    /* A dot product of at most dot_limit terms. With `one_lane`, b points at a lane. */
-    void (*short_dot)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
-                      ptrdiff_t b_step, size_t terms, bool one_lane);
+    /* Of at most dot_limit terms in Fp; and, unless it is NULL, of half as many in Fp2. */
+    short_dot *dots[2];
     size_t dot_limit;
     __attribute__((aligned(64))) limb wide_one[MAX_LANES * MAX_ELEMENT_WORDS];
 } lane_field;

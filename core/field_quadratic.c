@@ -47,6 +47,10 @@ static void mul(const field *F, fe *r, const fe *a, const fe *b) {
         sqr(F, r, a);
         return;
     }
+    if (B->quadratic_dot) {
+        B->quadratic_dot(B, r, a, 0, b, 0, 1, -1);
+        return;
+    }
     const fe *copied = r == b ? b : a, *other = r == b ? a : b;
     _Alignas(64) limb t[3 * WIDE_PART_WORDS];
     fe_sub(B, t, zero, copied + w);
@@ -60,6 +64,10 @@ static void dot_of_parts(const field *F, fe *r, const fe *a, ptrdiff_t a_step, c
                          ptrdiff_t b_step, size_t n, int lane) {
     const field *B = base_of(F);
     const size_t w = B->words;
+    if (B->quadratic_dot) {
+        B->quadratic_dot(B, r, a, a_step, b, b_step, n, lane);
+        return;
+    }
     _Alignas(64) limb t[4 * WIDE_PART_WORDS];
     for (size_t k = 0; k < 4; k++) {
         if (lane < 0)

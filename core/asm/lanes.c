@@ -1,6 +1,7 @@
 /* The lane kernels' entry points, by width. This file is compiled twice: with AVX-512 IFMA, and as
  * plain C that any CPU, and Valgrind, can run. They are intrinsics and not assembly so that
  * MemorySanitizer can follow them. */
+#include "lane_quadratic.h"
 #include "lane_waves.h"
 
 static void select_lanes(const field *W, fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
@@ -65,7 +66,7 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
         W->mix = mix_##name, W->shuffle = shuffle_##name, W->shuffle_if = shuffle_if_##name;       \
         W->gather = gather_##name, W->scatter = scatter_##name;                                    \
         W->select_lanes = select_lanes, W->swap_lanes = swap_lanes;                                \
-        L->short_dot = short_dot_##name;                                                           \
+        L->dots[0] = short_dot_##name;                                                             \
     }
 
 #define DEFINE_SPLIT(name, h, in_registers)                                                        \
@@ -105,6 +106,23 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
 
 DEFINE_WIDE(any, LIMBS_OF(W), false)
 
+#define DEFINE_QUADRATIC(name, n)                                                                  \
+    static void quadratic_dot_##name(const field *W, fe *r, const fe *a, ptrdiff_t a_step,         \
+                                     const fe *b, ptrdiff_t b_step, size_t terms, bool one_lane) { \
+        if (one_lane)                                                                              \
+            quadratic_dot(W, r, a, a_step, (operand){b, true}, b_step, terms, n);                  \
+        else                                                                                       \
+            quadratic_dot(W, r, a, a_step, (operand){b, false}, b_step, terms, n);                 \
+    }
+
+DEFINE_QUADRATIC(5, 5)
+DEFINE_QUADRATIC(6, 6)
+
+static void use_quadratic(lane_field *L) {
+    const size_t n = LIMBS_OF(&L->wide);
+    L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
+}
+
 #define DEFINE_LADDER(name, form, vectors)                                                         \
     static void ladder_##name(const field *W, const wave *w, const limb *k, size_t bits) {         \
         run_inlined_ladder((wave_kernels){W, form, vectors}, w, k, bits);                          \
@@ -131,6 +149,7 @@ void lane_kernels_ifma(lane_field *L) {
      : n == 10 ? use_wide_10
                : use_wide_any)(L);
     (n == 10 ? use_split_10 : n == 20 ? use_split_20 : use_split_any)(&L->split);
+    use_quadratic(L);
     if (n == 10)
         L->wide.ladder_waves = ladder_wide_10, L->split.ladder_waves = ladder_split_10;
 }
@@ -146,6 +165,7 @@ void lane_kernels_plain(lane_field *L) {
     const size_t n = LIMBS_OF(&L->wide);
     (n <= LARGEST_IN_REGISTERS ? use_wide_small : use_wide_any)(L);
     (n / 2 <= LARGEST_IN_REGISTERS ? use_split_small : use_split_any)(&L->split);
+    use_quadratic(L);
     if (n == 10)
         L->wide.ladder_waves = ladder_wide_small, L->split.ladder_waves = ladder_split_small;
 }
