@@ -104,7 +104,7 @@ WRAP(int, fclose, FILE *file) {
 }
 
 WRAP(void, _Exit, int status) {
-    if (!running)
+    if (!running || status > EXIT_SYSTEM) /* the fuzzer itself, from a signal handler */
         __real__Exit(status);
     if (open_text)
         __wrap_fclose(open_text);

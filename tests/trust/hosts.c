@@ -12,7 +12,7 @@
 
 #include "operations.h"
 
-enum { THREADS = 4 };
+enum { THREADS = 4, FAMILIES = 2 };
 
 /* ---- The host's two mock parts ---- */
 
@@ -174,17 +174,17 @@ static void idle_workers_sleep(void) {
 }
 
 int main(void) {
-    trial *trials[] = {open_trial(&(setup){"mid", "few-oayt", .threads = 1}),
-                       open_trial(&(setup){"toy-bsidh", .threads = 1})};
+    trial *trials[FAMILIES] = {open_trial(&(setup){"mid", "few-oayt", .threads = 1}),
+                               open_trial(&(setup){"toy-bsidh", .threads = 1})};
     idle_workers_sleep();
-    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+    for (size_t i = 0; i < FAMILIES; i++) {
         on_any_team(trials[i]);
         with_pins_refused(trials[i]);
         under_a_quota(trials[i]);
     }
     inside_a_region(trials);
     in_a_child(trials[0]);
-    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+    for (size_t i = 0; i < FAMILIES; i++) {
         on_one_cpu(trials[i]);
         scene_close(trials[i]->s);
         free(trials[i]);
