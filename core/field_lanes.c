@@ -84,11 +84,11 @@ size_t lane_limbs_for(size_t bits) {
     return n == 6 ? 6 : n == 7 || n == 8 ? 8 : (n + STRIP - 1) / STRIP * STRIP;
 }
 
-/* A column must stay below 2^64, with the reduction's share, and in Fp2 each half of that range
- * holds half the terms. The sum of tight products must stay
- * below R p, to reduce to a tight value. */
+/* A column must stay below 2^64, with the reduction's share; Fp2's kernel has half that range for
+ * what it subtracts. The sum of tight products must stay below R p, to reduce to a tight value. */
 static size_t dot_limit_for(size_t bits, size_t n) {
-    const size_t spare = n * RADIX_BITS - bits - 2, by_columns = 2048 / n - 4;
+    const size_t spare = n * RADIX_BITS - bits - 2,
+                 by_columns = (n <= LARGEST_QUADRATIC ? 1024 : 2048) / n - 2;
     return spare < 11 && ((size_t)1 << spare) < by_columns ? (size_t)1 << spare : by_columns;
 }
 

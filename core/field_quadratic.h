@@ -1,6 +1,6 @@
 /* Fp2 = Fp(i) with i^2 = -1, for p = 3 mod 4, over any table of Fp and its wide table. An element
  * is its real part followed by its imaginary part. Each part of a product is a sum of two products
- * in Fp that is reduced once. */
+ * in Fp that is reduced once, unless the base has a kernel for Fp2. */
 #ifndef ISOMT_FIELD_QUADRATIC_H
 #define ISOMT_FIELD_QUADRATIC_H
 

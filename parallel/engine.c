@@ -31,7 +31,8 @@ kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, un
                              ? costs_of_adx(limbs)
                              : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(bits));
     costs.gcd = cost_of_gcd(bits);
-    return degree == 2 ? costs_of_quadratic(costs) : costs;
+    const bool own_kernel = costs.lanes > 1 && lane_limbs_for(bits) <= LARGEST_QUADRATIC;
+    return degree == 2 ? costs_of_quadratic(costs, own_kernel) : costs;
 }
 
 static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degree) {

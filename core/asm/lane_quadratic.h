@@ -1,46 +1,89 @@
-/* A dot product in Fp2, for widths at which both parts' columns fit in registers. One product alone
- * waits on its middle columns and on its reduction, so the two parts run side by side. */
+/* A dot product in Fp2 by Karatsuba's three products, for widths whose columns fit in registers.
+ * One sum of products waits on its middle columns, so there are always two side by side. */
 #ifndef ISOMT_LANE_QUADRATIC_H
 #define ISOMT_LANE_QUADRATIC_H
 
 #include "lane_wide.h"
 
-/* t += a b0 and u += a b1, over all terms. */
-INLINE void add_two_sums(vec *t, vec *u, const fe *a, ptrdiff_t a_step, operand b, ptrdiff_t b_step,
-                         size_t terms, size_t n) {
-    for (ptrdiff_t k = 0; k < (ptrdiff_t)terms; k++) {
-        const vec *x = (const vec *)(a + k * a_step);
-        const operand y = {b.limbs + k * b_step, b.one_lane};
+typedef struct quadratic_terms {
+    const fe *a;
+    operand b;
+    ptrdiff_t a_step, b_step, count;
+} quadratic_terms;
+
+INLINE operand a_of(quadratic_terms terms, ptrdiff_t k) {
+    return (operand){terms.a + k * terms.a_step, false};
+}
+
+INLINE operand b_of(quadratic_terms terms, ptrdiff_t k) {
+    return (operand){terms.b.limbs + k * terms.b_step, terms.b.one_lane};
+}
+
+/* The sums of a0 b0 and of a1 b1. */
+INLINE void add_like_parts(vec *reals, vec *imaginaries, quadratic_terms terms, size_t n) {
+    for (ptrdiff_t k = 0; k < terms.count; k++) {
+        const vec *a = (const vec *)a_of(terms, k).limbs;
         UNROLL
         for (size_t i = 0; i < n; i++) {
-            add_row(t + i, x, limb_of(y, i), n);
-            add_row(u + i, x, limb_of(y, n + i), n);
+            add_row(reals + i, a, limb_of(b_of(terms, k), i), n);
+            add_row(imaginaries + i, a + n, limb_of(b_of(terms, k), n + i), n);
         }
     }
 }
 
-/* t = p R / 2 - t. Each column borrows 2^63 from the next, so that none is negative. */
-INLINE void negate_columns(const field *W, vec *t, size_t n) {
-    const limb *p = W->constants[LANE_P];
+/* The carries stay in the limbs too, since a product reads only their low bits. */
+INLINE void sum_of_parts(vec *sum, operand x, size_t n) {
     UNROLL
-    for (size_t k = 0; k < 2 * n; k++) {
-        limb offset =
-            (k + 1 < 2 * n ? (limb)1 << 63 : 0) - (k > 0 ? (limb)1 << (63 - RADIX_BITS) : 0);
-        offset += k >= n ? p[k - n] >> 1 : 0;
-        offset += k + 1 >= n && k + 1 < 2 * n ? (p[k + 1 - n] & 1) << (RADIX_BITS - 1) : 0;
-        t[k] = offset - t[k];
+    for (size_t j = 0; j < n; j++)
+        sum[j] = limb_of(x, j) + limb_of(x, n + j) + (j > 0 ? sum[j - 1] >> RADIX_BITS : v_all(0));
+}
+
+/* t += the sum of (a0 + a1) (b0 + b1). */
+INLINE void add_sums_of_parts(vec *t, quadratic_terms terms, size_t n) {
+    vec high[2 * LARGEST_QUADRATIC], a[LARGEST_QUADRATIC], b[LARGEST_QUADRATIC];
+    clear(high, 2 * n);
+    for (ptrdiff_t k = 0; k < terms.count; k++) {
+        sum_of_parts(a, a_of(terms, k), n);
+        sum_of_parts(b, b_of(terms, k), n);
+        UNROLL
+        for (size_t i = 0; i < n; i++) {
+            UNROLL
+            for (size_t j = 0; j < n; j++) {
+                t[i + j] = v_add_low(t[i + j], a[j], b[i]);
+                high[i + j + 1] = v_add_high(high[i + j + 1], a[j], b[i]);
+            }
+        }
     }
+    UNROLL
+    for (size_t k = 1; k < 2 * n; k++)
+        t[k] += high[k];
+}
+
+/* Columns that sum to 0: each borrows 2^63 from the next, so that a difference is not negative. */
+INLINE limb borrowed(size_t k, size_t n) {
+    return (k + 1 < 2 * n ? (limb)1 << 63 : 0) - (k > 0 ? (limb)1 << (63 - RADIX_BITS) : 0);
+}
+
+/* Column k of p R / 2, which makes the real part positive. */
+INLINE limb half_range(const field *W, size_t k, size_t n) {
+    const limb *p = W->constants[LANE_P];
+    return (k >= n ? p[k - n] >> 1 : 0) +
+           (k + 1 >= n && k + 1 < 2 * n ? (p[k + 1 - n] & 1) << (RADIX_BITS - 1) : 0);
 }
 
 /* At most half of dot_limit terms. */
-INLINE void quadratic_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, operand b,
-                          ptrdiff_t b_step, size_t terms, size_t n) {
+INLINE void quadratic_dot(const field *W, fe *r, quadratic_terms terms, size_t n) {
     vec re[2 * LARGEST_QUADRATIC], im[2 * LARGEST_QUADRATIC];
     clear(re, 2 * n);
     clear(im, 2 * n);
-    add_two_sums(im, re, a + MAX_LANES * n, a_step, b, b_step, terms, n);
-    negate_columns(W, re, n);
-    add_two_sums(re, im, a, a_step, b, b_step, terms, n);
+    add_like_parts(re, im, terms, n);
+    UNROLL
+    for (size_t k = 0; k < 2 * n; k++) {
+        const vec reals = re[k], rest = borrowed(k, n) - im[k];
+        re[k] = rest + reals + half_range(W, k, n);
+        im[k] = rest - reals;
+    }
+    add_sums_of_parts(im, terms, n);
     UNROLL
     for (size_t i = 0; i < n; i++) {
         reduce_column(W, re + i, n);

@@ -110,9 +110,11 @@ DEFINE_WIDE(any, LIMBS_OF(W), false)
     static void quadratic_dot_##name(const field *W, fe *r, const fe *a, ptrdiff_t a_step,         \
                                      const fe *b, ptrdiff_t b_step, size_t terms, bool one_lane) { \
         if (one_lane)                                                                              \
-            quadratic_dot(W, r, a, a_step, (operand){b, true}, b_step, terms, n);                  \
+            quadratic_dot(W, r, (quadratic_terms){a, {b, true}, a_step, b_step, (ptrdiff_t)terms}, \
+                          n);                                                                      \
         else                                                                                       \
-            quadratic_dot(W, r, a, a_step, (operand){b, false}, b_step, terms, n);                 \
+            quadratic_dot(W, r,                                                                    \
+                          (quadratic_terms){a, {b, false}, a_step, b_step, (ptrdiff_t)terms}, n);  \
     }
 
 DEFINE_QUADRATIC(5, 5)

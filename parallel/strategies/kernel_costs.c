@@ -117,7 +117,7 @@ kernel_costs costs_abreast(kernel_costs lanes) {
 }
 
 /* At B-SIDH's widths a kernel's fixed costs count, and `scaled` leaves those out. */
-kernel_costs costs_of_quadratic(kernel_costs base) {
+kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel) {
     const double reduce = 1.6 * base.reduce + base.add;
     kernel_costs costs = base;
     costs.mul = 4 * base.term + 2 * reduce + 2 * base.add;
@@ -128,6 +128,13 @@ kernel_costs costs_of_quadratic(kernel_costs base) {
     costs.move = 2 * base.move;
     costs.wave[0] = costs.wave[1] = 3 * costs.mul + 16 * base.add;
     costs.wave_moves = 2 * base.wave_moves;
+    if (own_kernel) {
+        costs.term = 3.2 * base.term;
+        costs.reduce = 3.2 * base.reduce;
+        costs.mul = costs.term + costs.reduce;
+        costs.sqr = 0.8 * costs.mul;
+        costs.wave[0] = costs.wave[1] = 3 * costs.mul + 24 * base.add;
+    }
     return costs;
 }
 

@@ -44,7 +44,7 @@ kernel_costs costs_of_adx(size_t limbs);
 kernel_costs costs_of_ifma(size_t limbs, bool split);
 
 /* Fp2 over a table with those costs; or over costs_of_products, by the papers' convention. */
-kernel_costs costs_of_quadratic(kernel_costs base);
+kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel);
 kernel_costs costs_of_quadratic_products(void);
 
 #endif

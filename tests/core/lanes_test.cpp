@@ -123,6 +123,29 @@ public:
                [&](unsigned i) -> Int { return terms * a[i] * a[lane] * inverseOfR; });
     }
 
+    // Each part is 0, or as large as it can be, so that the real part meets both its ends.
+    void quadraticDots(size_t terms) {
+        const field *W = K.F->wide;
+        const Values large = below(2 * p), zero(MAX_LANES);
+        for (unsigned pattern = 0; pattern < 16; pattern++) {
+            const auto part = [&](unsigned k) { return (pattern >> k & 1) != 0 ? large : zero; };
+            const Values a0 = part(0), a1 = part(1), b0 = part(2), b1 = part(3);
+            fe *a = pack(W, a0), *b = pack(W, b0), *r = pack(W, zero);
+            fe_copy(W, a + W->words, pack(W, a1), 1);
+            fe_copy(W, b + W->words, pack(W, b1), 1);
+            for (const int lane : {-1, static_cast<int>(pattern % MAX_LANES)}) {
+                const auto of = [&](unsigned i) { return lane < 0 ? i : unsigned(lane); };
+                W->quadratic_dot(W, r, a, 0, b, 0, terms, lane);
+                expect(W, r, 2, "real part", [&](unsigned i) -> Int {
+                    return terms * (a0[i] * b0[of(i)] - a1[i] * b1[of(i)]) * inverseOfR;
+                });
+                expect(W, r + W->words, 2, "imaginary part", [&](unsigned i) -> Int {
+                    return terms * (a0[i] * b1[of(i)] + a1[i] * b0[of(i)]) * inverseOfR;
+                });
+            }
+        }
+    }
+
     TestField K;
     const Int p;
     const size_t n;
@@ -134,7 +157,7 @@ public:
 // Montgomery's method needs no prime. For each width, the largest and the smallest modulus,
 // and the largest that have a split table, with the least and the greatest -1/p mod 2^52.
 Values extremeModuli() {
-    Values moduli = {419, csidh512Prime(), (Int(1) << 4096) - 1};
+    Values moduli = {419, (Int(1) << 246) - 1, csidh512Prime(), (Int(1) << 4096) - 1};
     for (unsigned limbs : {5, 6, 8, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75}) {
         const Int limit = Int(1) << (RADIX_BITS * limbs - SPARE_BITS);
         moduli.insert(moduli.end(), {limit - 1, limit + 1, limit / 2 - 1,
@@ -165,6 +188,10 @@ TEST_P(Lanes, TheLongestDotProductsAgreeWithGmpInEveryWidth) {
         const size_t limit = kernels.K.owner->lanes.dot_limit;
         for (size_t terms : {size_t{1}, limit, limit + 1, 3 * limit + 2})
             kernels.dots(terms);
+        ASSERT_EQ(kernels.K.F->wide->quadratic_dot != nullptr, kernels.n <= LARGEST_QUADRATIC);
+        for (size_t terms : {size_t{1}, limit / 2, limit / 2 + 1, 2 * limit + 1})
+            if (kernels.n <= LARGEST_QUADRATIC)
+                kernels.quadraticDots(terms);
     }
 }
 

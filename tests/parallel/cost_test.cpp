@@ -72,8 +72,8 @@ TEST(CostModel, CountsTheProductsOfLanesExactly) {
         wideProducts++, plainWide.mul_raw(F, r, a, b);
     };
     W.sqr = [](const field *F, fe *r, const fe *a) { wideProducts++, plainWide.sqr(F, r, a); };
-    static auto *shortDot = K.owner->lanes.short_dot;
-    K.owner->lanes.short_dot = [](const field *F, fe *r, const fe *a, ptrdiff_t aStep, const fe *b,
+    static auto *shortDot = K.owner->lanes.dots[0];
+    K.owner->lanes.dots[0] = [](const field *F, fe *r, const fe *a, ptrdiff_t aStep, const fe *b,
                                   ptrdiff_t bStep, size_t terms, bool oneLane) {
         wideProducts += static_cast<double>(terms);
         shortDot(F, r, a, aStep, b, bStep, terms, oneLane);
