@@ -296,7 +296,8 @@ isomt_status isomt_csidh_action_vartime(isomt_context *context, isomt_curve *res
                                         const isomt_curve *curve);
 
 /* Up to ISOMT_MAX_ACTIONS independent actions, each whole on one thread, which scales better than
- * splitting one. Action i takes curves[i] to results[i] by the `count` exponents from i * count on.
+ * splitting one. With IFMA each takes one lane, so multiples of 8 for each thread are quickest.
+ * Action i takes curves[i] to results[i] by the `count` exponents from i * count on.
  * If one fails, every result is emptied. */
 isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const *results,
                                      const isomt_keyspace *keyspace, const int32_t *exponents,
