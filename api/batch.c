@@ -166,5 +166,5 @@ isomt_status isomt_batch_run(isomt_batch *batch, isomt_request *requests, size_t
         if (r->status != ISOMT_OK)
             hand_over_curve(r->status, r->curve, &(isomt_curve){0});
     }
-    return status;
+    return scrubbed(status, SCRUB_CODING); /* the calls within have cleared what lies deeper */
 }

@@ -71,7 +71,8 @@ static isomt_status act(isomt_context *context, isomt_curve *out, csidh_request 
         result = *E;
         status = move_curve(context, &result, request);
     }
-    return hand_over_curve(out ? status : ISOMT_ERROR_ARGUMENT, out, &result);
+    return scrubbed(hand_over_curve(out ? status : ISOMT_ERROR_ARGUMENT, out, &result),
+                    SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *out,
@@ -155,5 +156,5 @@ isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const 
     free(list.requests);
     free(list.streams);
     free(list.results);
-    return status;
+    return scrubbed(status, SCRUB_ARITHMETIC);
 }

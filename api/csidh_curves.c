@@ -60,7 +60,7 @@ isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
         status = check_buffer(A, size, isomt_params_element_size(E->params));
     if (status == ISOMT_OK)
         status = release_shared(A, E->params, E->A, false);
-    return zero_on_failure(status, A, size);
+    return scrubbed(zero_on_failure(status, A, size), SCRUB_CODING);
 }
 
 isomt_status isomt_csidh_twist(isomt_curve *out, const isomt_curve *E) {
@@ -74,7 +74,7 @@ isomt_status isomt_csidh_twist(isomt_curve *out, const isomt_curve *E) {
         limbs_sub(result.A, params->p, E->A, params->limbs);
         limbs_reduce_once(result.A, result.A, params->p, params->limbs);
     }
-    return hand_over_curve(status, out, &result);
+    return scrubbed(hand_over_curve(status, out, &result), SCRUB_CODING);
 }
 
 /* For a curve that has been released. */

@@ -35,7 +35,7 @@ isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_
     for (size_t i = 0; status == ISOMT_OK && i < secret_size; i++)
         secret[i] = (uint8_t)exponents[i];
     isomt_wipe(exponents, sizeof exponents);
-    return zero_on_failure(status, secret, secret_size);
+    return scrubbed(zero_on_failure(status, secret, secret_size), SCRUB_CODING);
 }
 
 isomt_status isomt_csidh_public_key_as(isomt_context *context, isomt_key_kind kind, uint8_t *key,
@@ -49,8 +49,9 @@ isomt_status isomt_csidh_public_key_as(isomt_context *context, isomt_key_kind ki
         status = move_by_key(context, &E, kind == ISOMT_KEY_PUBLIC_2T, keyspace, secret);
         if (status == ISOMT_OK)
             status = isomt_csidh_encode_as(context, kind, key, key_size, &E);
+        isomt_wipe(&E, sizeof E);
     }
-    return zero_on_failure(status, key, key_size);
+    return scrubbed(zero_on_failure(status, key, key_size), SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_csidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
@@ -94,7 +95,7 @@ static isomt_status derive(isomt_context *context, uint8_t *shared, size_t share
     if (status == ISOMT_OK)
         status = release_shared(shared, E.params, E.A, hashed);
     isomt_wipe(&E, sizeof E);
-    return zero_on_failure(status, shared, shared_size);
+    return scrubbed(zero_on_failure(status, shared, shared_size), SCRUB_ARITHMETIC);
 }
 
 isomt_status isomt_csidh_derive(isomt_context *context, uint8_t *shared, size_t shared_size,
@@ -148,5 +149,5 @@ isomt_status isomt_csidh_blind_as(isomt_context *context, isomt_key_kind kind, u
     if (status == ISOMT_OK)
         status = isomt_csidh_encode_as(context, kind, key, key_size, &E);
     isomt_wipe(&E, sizeof E);
-    return zero_on_failure(status, key, key_size);
+    return scrubbed(zero_on_failure(status, key, key_size), SCRUB_ARITHMETIC);
 }

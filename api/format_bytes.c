@@ -144,10 +144,10 @@ static isomt_status recode(uint8_t *output, size_t output_size, const isomt_key_
 
 isomt_status isomt_format_import(uint8_t *key, size_t key_size, const isomt_key_type *type,
                                  const uint8_t *foreign, size_t foreign_size) {
-    return recode(key, key_size, type, foreign, foreign_size, IMPORT);
+    return scrubbed(recode(key, key_size, type, foreign, foreign_size, IMPORT), SCRUB_CODING);
 }
 
 isomt_status isomt_format_export(uint8_t *foreign, size_t foreign_size, const isomt_key_type *type,
                                  const uint8_t *key, size_t key_size) {
-    return recode(foreign, foreign_size, type, key, key_size, EXPORT);
+    return scrubbed(recode(foreign, foreign_size, type, key, key_size, EXPORT), SCRUB_CODING);
 }

@@ -85,7 +85,7 @@ isomt_status isomt_format_read(uint8_t *foreign, size_t foreign_size, const isom
         status = open_key_text(&r, text, text_size);
     if (status == ISOMT_OK)
         status = read_parts(&r, foreign, &parts, type->format == ISOMT_FORMAT_SIBC);
-    return zero_on_failure(status, foreign, foreign_size);
+    return scrubbed(zero_on_failure(status, foreign, foreign_size), SCRUB_CODING);
 }
 
 size_t isomt_format_text_size(const isomt_key_type *type) {
@@ -120,5 +120,5 @@ isomt_status isomt_format_write(char *text, size_t capacity, const isomt_key_typ
         text += base64_length(parts.at[i].foreign_size);
         *text++ = i + 1 < parts.count ? '\n' : '\0';
     }
-    return ISOMT_OK;
+    return scrubbed(ISOMT_OK, SCRUB_CODING);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "buffers.h"
 #include "text_reader.h"
 
 static bool is_name_character(uint32_t unit) {
@@ -102,7 +103,7 @@ isomt_status isomt_key_read(uint8_t *key, size_t key_size, const void *text, siz
         status = read_digits(r, key, key_size);
     if (status != ISOMT_OK)
         isomt_wipe(key, key_size);
-    return status;
+    return scrubbed(status, SCRUB_CODING);
 }
 
 void isomt_hex(char *digits, const uint8_t *bytes, size_t size) {
@@ -111,6 +112,7 @@ void isomt_hex(char *digits, const uint8_t *bytes, size_t size) {
         digits[i] = (char)(value + ct_select(ct_in_range((int64_t)value, 0, 9), '0', 'a' - 10));
     }
     digits[2 * size] = '\0';
+    scrub_thread(SCRUB_CODING);
 }
 
 static bool is_name(const char name[ISOMT_NAME_SIZE]) {

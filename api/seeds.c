@@ -118,8 +118,9 @@ static isomt_status draw_batch(uint8_t *exponents, key_batch batch, size_t bound
     return status;
 }
 
-static isomt_status draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace,
-                                   const uint8_t *root) {
+/* Not inlined, so that its frame is scrubbed. */
+__attribute__((noinline)) static isomt_status
+draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace, const uint8_t *root) {
     isomt_status status = ISOMT_OK;
     for (key_batch b = first_batch(keyspace); status == ISOMT_OK && b.size > 0;
          b = next_batch(keyspace, b))
@@ -140,7 +141,7 @@ isomt_status isomt_csidh_secret_from_seed(uint8_t *secret, size_t secret_size,
     if (status == ISOMT_OK)
         status = draw_exponents(secret, keyspace, root);
     isomt_wipe(root, sizeof root);
-    return zero_on_failure(status, secret, secret_size);
+    return scrubbed(zero_on_failure(status, secret, secret_size), SCRUB_CODING);
 }
 
 isomt_status isomt_bsidh_secret_from_seed(uint8_t *secret, size_t secret_size,
@@ -160,5 +161,5 @@ isomt_status isomt_bsidh_secret_from_seed(uint8_t *secret, size_t secret_size,
         limbs_to_bytes(secret, secret_size, scalar);
     isomt_wipe(root, sizeof root);
     isomt_wipe(scalar, sizeof scalar);
-    return zero_on_failure(status, secret, secret_size);
+    return scrubbed(zero_on_failure(status, secret, secret_size), SCRUB_CODING);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "clock.h"
+#include "scrub.h"
 
 enum {
     LINE = 64,
@@ -15,6 +16,10 @@ enum {
      * microseconds, so it stays up through the serial start of a round. */
     SPIN_NS = 20 * 1000,
     YIELD_NS = 400 * 1000,
+    /* A rival that takes the offer keeps the CPU for a whole time slice, whereas a sleeper gets it
+     * back when woken. So after an offer that lasted this long, the team makes none for a while. */
+    TAKEN_NS = 250 * 1000,
+    CROWDED_NS = 100 * 1000 * 1000,
 };
 
 typedef struct arrivals {
@@ -25,6 +30,7 @@ typedef struct worker {
     _Alignas(LINE) worker_report report;
     int64_t busy_ns;
     worker_report total;
+    atomic_int seen_on; /* a CPU, or -1 */
 } worker;
 
 struct team {
@@ -40,6 +46,7 @@ struct team {
 
     _Alignas(LINE) atomic_uint ready_words;
     atomic_uint open; /* 1 until the director returns */
+    _Atomic int64_t crowded_until;
     _Alignas(LINE) atomic_uint ends_left;
     _Alignas(LINE) atomic_uint sleepers;
     pthread_mutex_t lock;
@@ -80,7 +87,7 @@ team *team_create(unsigned size) {
     t->size = size;
     t->workers = workers;
     for (unsigned i = 0; i < size; i++)
-        workers[i] = (worker){.total.cpu = -1};
+        workers[i] = (worker){.total.cpu = -1, .seen_on = -1};
     pthread_mutex_init(&t->lock, NULL);
     pthread_cond_init(&t->wake, NULL);
     return t;
@@ -143,6 +150,31 @@ static void sleep_until_news(team *t, const atomic_uint *more) {
     pthread_mutex_unlock(&t->lock);
 }
 
+static bool is_crowded(const team *t, int64_t now) {
+    return now < atomic_load_explicit(&t->crowded_until, memory_order_relaxed);
+}
+
+static int note_cpu(worker *self) {
+    const int cpu = sched_getcpu();
+    atomic_store_explicit(&self->seen_on, cpu, memory_order_relaxed);
+    return cpu;
+}
+
+/* A teammate is no rival: the kernel only parts two threads that both stay awake. */
+static bool shares_cpu(const team *t, worker *self) {
+    const int cpu = note_cpu(self);
+    for (const worker *w = t->workers; w < t->workers + t->size; w++)
+        if (w != self && atomic_load_explicit(&w->seen_on, memory_order_relaxed) == cpu)
+            return true;
+    return false;
+}
+
+static void offer_cpu(team *t, worker *self, int64_t now) {
+    sched_yield();
+    if (now_ns() - now > TAKEN_NS && !shares_cpu(t, self))
+        atomic_store_explicit(&t->crowded_until, now + CROWDED_NS, memory_order_relaxed);
+}
+
 /* Claims a task, or returns NO_TASK once *more is 0. The time that takes is not busy time. */
 static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
     int64_t start = now_ns(), now = start;
@@ -150,8 +182,8 @@ static uint32_t await_task(team *t, worker *self, const atomic_uint *more) {
     while (atomic_load(more) != 0 && (rank = claim(t)) == NO_TASK) {
         if (now - start < SPIN_NS)
             spin_hint();
-        else if (now - start < YIELD_NS)
-            sched_yield();
+        else if (now - start < YIELD_NS && !is_crowded(t, now))
+            offer_cpu(t, self, now);
         else
             sleep_until_news(t, more);
         now = now_ns();
@@ -252,12 +284,15 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
     saved_mask *mask = cpus ? topology_pin(machine, cpus[index]) : NULL;
     self->report = (worker_report){.pinned = mask != NULL};
     self->busy_ns = -now_ns();
+    note_cpu(self);
     if (index == 0) {
         direct(operation);
         atomic_store(&t->open, 0);
         wake(t, pthread_cond_broadcast);
     } else {
         work(t, index, &t->open, NO_TASK);
+        if (self->report.tasks > 0)
+            scrub_thread(SCRUB_ARITHMETIC);
     }
     self->busy_ns += now_ns();
     self->report.cpu = sched_getcpu();
@@ -305,6 +340,12 @@ void team_run(team *t, const topology *machine, const int *cpus, team_director *
             w->report.cpu, w->report.pinned, w->total.tasks + w->report.tasks,
             w->total.busy_ms + w->report.busy_ms, w->total.wait_ms + w->report.wait_ms};
     }
+}
+
+bool team_has_one_cpu(void) {
+    cpu_set_t mask; /* OMP_PROC_BIND narrows the caller's, but OpenMP's count keeps the whole */
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 && CPU_COUNT(&mask) == 1 &&
+           omp_get_num_procs() == 1;
 }
 
 unsigned team_granted(const team *t) {

@@ -26,13 +26,17 @@ team *team_create(unsigned size);
 void team_destroy(team *workers);
 
 /* Runs `direct` inside the region. If `cpus` is given, worker i is pinned to cpus[i] meanwhile. In
- * a forked child, where OpenMP could hang, the caller is the only worker. */
+ * a forked child, where OpenMP could hang, the caller is the only worker. The other workers scrub
+ * their threads before they leave; the caller's is left to it, for when its own frames are dead. */
 void team_run(team *workers, const topology *machine, const int *cpus, team_director *direct,
               void *operation);
 
 /* For the director: returns when every task has run, or false at once if memory runs out. A task
  * sees all that the director, and the tasks it waits for, have written. */
 bool team_execute(team *workers, const schedule *plan, team_task *run, void *job);
+
+/* Whether all the threads of a team that the caller starts would share a single CPU. */
+bool team_has_one_cpu(void);
 
 /* The threads that took part in the latest operation, and what each did. */
 unsigned team_granted(const team *workers);

@@ -1,0 +1,136 @@
+/* Key exchanges on random keys, in which back ends, formulas, strategies and teams must agree.
+ *
+ *     soak COUNT SEED [planted]
+ *
+ * Each of an exchange's four walks takes its own configuration at random, so that the two sides
+ * meet only if all four are right. Exchange i depends on SEED + i alone: `soak 1 N` repeats number
+ * N. The last word plants a rare wrong product. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "scene.h"
+#include "sets.h"
+
+static const unsigned teams[] = {1, 1, 2, 3, 8};
+static const isomt_strategy strategies[] = {ISOMT_STRATEGY_AUTO, ISOMT_STRATEGY_OPTIMAL,
+                                            ISOMT_STRATEGY_SIMBA_OPTIMAL};
+
+enum { BACKENDS = 3, FORMULAS = 3, MOST_BYTES_OF_KEY = 1024 };
+
+/* The weights add up to 10000, and give no set most of the time. */
+static struct entry {
+    const char *set;
+    unsigned weight;
+    unsigned long done;
+    isomt_context *contexts[BACKENDS][FORMULAS][COUNT_OF(teams)][COUNT_OF(strategies)];
+} mix[] = {
+    {"toy", .weight = 4000},      {"toy-bsidh", .weight = 3000},       {"mid", .weight = 2600},
+    {"bsidh-p253", .weight = 50}, {"bsidh-p255", .weight = 25},        {"bsidh-p247", .weight = 25},
+    {"bsidh-p237", .weight = 25}, {"bsidh-p257", .weight = 25},        {"sidh-p434", .weight = 80},
+    {"sidh-p503", .weight = 30},  {"sidh-p610", .weight = 15},         {"sidh-p751", .weight = 10},
+    {"csidh-512", .weight = 80},  {"csidh-510-surface", .weight = 22}, {"csidh-1024", .weight = 8},
+    {"csidh-1792", .weight = 2},  {"csidh-2048", .weight = 2},         {"csidh-4096", .weight = 1},
+};
+
+static uint64_t state;
+static bool planted;
+static field_binary *sound_mul;
+
+static void rarely_wrong_mul(const field *F, fe *r, const fe *a, const fe *b) {
+    sound_mul(F, r, a, b);
+    r[0] ^= r[0] % 100003 == 0;
+}
+
+static size_t below(size_t limit) {
+    return next_random(&state) % limit;
+}
+
+static isomt_context *any_context(struct entry *e) {
+    size_t which;
+    do
+        which = below(BACKENDS);
+    while (!isomt_backend_available((isomt_backend)(ISOMT_BACKEND_PORTABLE + which)));
+    const size_t formula = below(FORMULAS), size = below(COUNT_OF(teams));
+    const size_t strategy = below(4) > 0 ? 0 : below(COUNT_OF(strategies));
+    isomt_context **slot = &e->contexts[which][formula][size][strategy];
+    if (*slot)
+        return *slot;
+    check(isomt_context_create(slot, set_named(e->set)));
+    isomt_context *c = *slot;
+    check(isomt_context_set_backend(c, (isomt_backend)(ISOMT_BACKEND_PORTABLE + which)));
+    check(isomt_context_set_formula(c, (isomt_formula)formula));
+    check(isomt_context_set_strategy(c, strategies[strategy]));
+    check(isomt_context_set_threads(c, teams[size]));
+    check(isomt_context_set_random(c, fill_from_state, &state));
+    if (c->params->on_surface)
+        check(isomt_context_set_codomain(c, (isomt_codomain)((formula + size) % 4)));
+    if (planted && which == 0 && !c->params->sides && c->params->limbs == 1) {
+        check(context_prepare(c));
+        sound_mul = c->e->scalar.mul;
+        c->e->scalar.mul = rarely_wrong_mul;
+    }
+    return c;
+}
+
+/* On a toy set a public key may be the start curve, which an action takes and derive would not. */
+static void walk_csidh(struct entry *e, uint8_t *to, const isomt_keyspace *keyspace,
+                       const uint8_t *secret, const uint8_t *from) {
+    const size_t n = keyspace->params->degrees, size = isomt_params_element_size(keyspace->params);
+    isomt_context *c = any_context(e);
+    isomt_status status = from
+                              ? isomt_csidh_derive_raw(c, to, size, keyspace, secret, n, from, size)
+                              : ISOMT_ERROR_START_CURVE;
+    if (status == ISOMT_ERROR_START_CURVE)
+        status = isomt_csidh_public_key(c, to, size, keyspace, secret, n);
+    check(status);
+}
+
+static void exchange(struct entry *e) {
+    const isomt_params *params = set_named(e->set);
+    const size_t n = isomt_key_size(params, ISOMT_KEY_SECRET);
+    const size_t size = isomt_key_size(params, ISOMT_KEY_PUBLIC);
+    const size_t shared_size = isomt_params_element_size(params);
+    const isomt_side sides[] = {ISOMT_SIDE_A, ISOMT_SIDE_B};
+    const isomt_keyspace *spaces[2] = {NULL};
+    uint8_t secret[2][MOST_BYTES_OF_KEY], key[2][MOST_BYTES_OF_KEY], shared[2][MOST_BYTES_OF_KEY];
+    for (int i = 0; i < 2; i++) {
+        if (params->sides) {
+            check(isomt_bsidh_generate(any_context(e), secret[i], n, sides[i]));
+            check(isomt_bsidh_public_key(any_context(e), key[i], size, sides[i], secret[i], n));
+        } else {
+            spaces[i] = isomt_keyspace_at(params, below(params->keyspace_count));
+            check(isomt_csidh_generate(any_context(e), secret[i], n, spaces[i]));
+            walk_csidh(e, key[i], spaces[i], secret[i], NULL);
+        }
+    }
+    for (int i = 0; i < 2; i++) {
+        if (params->sides)
+            check(isomt_bsidh_derive_raw(any_context(e), shared[i], shared_size, sides[i],
+                                         secret[i], n, key[1 - i], size));
+        else
+            walk_csidh(e, shared[i], spaces[i], secret[i], key[1 - i]);
+    }
+    require(memcmp(shared[0], shared[1], shared_size) == 0, "the two sides disagree");
+    e->done++;
+}
+
+int main(int argc, char **argv) {
+    require(argc >= 3, "usage: soak COUNT SEED [planted]");
+    const unsigned long long count = strtoull(argv[1], NULL, 0), first = strtoull(argv[2], NULL, 0);
+    planted = argc > 3;
+    for (unsigned long long number = first; number - first < count; number++) {
+        /* A stride prime to the total meets each set in its exact share. */
+        struct entry *e = mix;
+        for (unsigned long long place = number % 10000 * 6181 % 10000; place >= e->weight; e++)
+            place -= e->weight;
+        state = number;
+        state = next_random(&state);
+        trying("exchange %llu, on %s", number, e->set);
+        if (!planted || e == mix)
+            exchange(e);
+    }
+    for (const struct entry *e = mix; e < mix + COUNT_OF(mix); e++)
+        if (e->done > 0)
+            printf("%s %lu\n", e->set, e->done);
+    return EXIT_SUCCESS;
+}
