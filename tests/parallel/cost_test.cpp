@@ -74,7 +74,7 @@ TEST(CostModel, CountsTheProductsOfLanesExactly) {
     W.sqr = [](const field *F, fe *r, const fe *a) { wideProducts++, plainWide.sqr(F, r, a); };
     static auto *shortDot = K.owner->lanes.dots[0];
     K.owner->lanes.dots[0] = [](const field *F, fe *r, const fe *a, ptrdiff_t aStep, const fe *b,
-                                  ptrdiff_t bStep, size_t terms, bool oneLane) {
+                                ptrdiff_t bStep, size_t terms, bool oneLane) {
         wideProducts += static_cast<double>(terms);
         shortDot(F, r, a, aStep, b, bStep, terms, oneLane);
     };

@@ -188,6 +188,11 @@ static isomt_status act_as_crew(scene *s) {
 
 static void run_case(const struct taint_case *c, backend which) {
     scene *s = open_tainted(&c->how, which);
+    if (c->operations && strcmp(c->operations, " crew ") == 0) {
+        run_tainted(&(operation){"crew", SECRET, act_as_crew, NULL}, s);
+        scene_close(s);
+        return;
+    }
     const bool needs_ladders = strcmp(c->group, "ladders") == 0 && which <= BACKEND_ADX;
     size_t ladders = 0;
     check(isomt_context_set_observer(s->context, needs_ladders ? count_ladders : NULL, &ladders));
@@ -195,8 +200,6 @@ static void run_case(const struct taint_case *c, backend which) {
         if (SEES_LIBRARIES || !(op->traits & HASHES))
             run_tainted(op, s);
     }
-    if (c->operations && strcmp(c->operations, " crew ") == 0)
-        run_tainted(&(operation){"crew", SECRET, act_as_crew, NULL}, s);
     require(ladders > 0 || !needs_ladders, "the plans have no ladders");
     scene_close(s);
 }
