@@ -103,6 +103,13 @@ static const struct taint_case {
     {"split", {"csidh-512", "few-dummy-free", .threads = 1}, " action "},
     {"quadratic", {"toy-bsidh", .threads = 1}, " public_key "},
 
+    /* With lanes, many actions on one thread run abreast. */
+    {"abreast", {"toy", "few-ctidh", .threads = 1}, " crew "},
+    {"abreast", {"toy", "few-dummy-free", 1, SVELU}, " crew "},
+    {"crews", {"csidh-512", "ctidh", .threads = 1}, " crew "},
+    {"crews", {"csidh-512", "few-oayt", 1, TVELU}, " crew "},
+    {"crews", {"csidh-1024", "few-mcr", .threads = 1}, " crew "},
+
     /* Without lanes, so many workers multiply by secret products with ladders. */
     {"ladders", {"csidh-512", "ctidh-once", 6, PARALLEL}, " action "},
 
@@ -161,8 +168,31 @@ static void count_ladders(void *count, const isomt_graph *graph) {
         *(size_t *)count += strcmp(graph->tasks[i].detail, "doublings") == 0;
 }
 
+/* isomt_csidh_action_many without its hashing, which MemorySanitizer cannot follow. */
+static isomt_status act_as_crew(scene *s) {
+    static limb results[RESULTS][MAX_LIMBS];
+    csidh_request requests[RESULTS];
+    for (size_t i = 0; i < RESULTS; i++)
+        requests[i] = (csidh_request){.keyspace = s->keyspace,
+                                      .exponents = s->secret.exponents + i * s->secret_size,
+                                      .A = s->curve->A,
+                                      .random = s->context->random};
+    check(context_prepare_team(s->context));
+    csidh *group = s->context->group;
+    const engine_status status = csidh_act_many(group, *results, requests, RESULTS);
+    require(group->singles[1] && group->singles[1]->e->F->abreast, "nothing ran abreast");
+    memcpy(s->results[0]->A, results[RESULTS - 1], sizeof *results);
+    s->result_count = 1;
+    return status_of_engine(status);
+}
+
 static void run_case(const struct taint_case *c, backend which) {
     scene *s = open_tainted(&c->how, which);
+    if (c->operations && strcmp(c->operations, " crew ") == 0) {
+        run_tainted(&(operation){"crew", SECRET, act_as_crew, NULL}, s);
+        scene_close(s);
+        return;
+    }
     const bool needs_ladders = strcmp(c->group, "ladders") == 0 && which <= BACKEND_ADX;
     size_t ladders = 0;
     check(isomt_context_set_observer(s->context, needs_ladders ? count_ladders : NULL, &ladders));

@@ -80,7 +80,9 @@ static isomt_status bounded(scene *s) {
 }
 
 static isomt_status many(scene *s) {
-    const isomt_curve *curves[RESULTS] = {s->curve, s->curve, s->curve};
+    const isomt_curve *curves[RESULTS];
+    for (size_t i = 0; i < RESULTS; i++)
+        curves[i] = s->curve;
     s->result_count = RESULTS;
     return isomt_csidh_action_many(s->context, s->results, s->keyspace, s->secret.exponents,
                                    s->secret_size, curves, RESULTS);

@@ -15,7 +15,7 @@ typedef struct setup {
     isomt_codomain codomain;
 } setup;
 
-enum { MOST_BYTES = 4096, RESULTS = 3 };
+enum { MOST_BYTES = 4096, RESULTS = 6 /* on one thread, enough to run abreast */ };
 
 typedef struct scene {
     const isomt_params *params;
