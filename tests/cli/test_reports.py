@@ -15,9 +15,9 @@ class Reports(ProgramTest):
             self.assertNotEqual(report["backend"], "auto")
 
     def test_exchange_is_the_default_and_shows_each_worker(self):
-        text = self.output("-t", 2, "--runs", 1)
+        text = self.output("-t", 2, "--runs", 1, "--strategy", "parallel")
         self.assertRegex(text, r"(?s)agree.*1 thread .*2 threads .*speed-up \d")
-        report = self.report("exchange", "-t", 3, "--runs", 1)
+        report = self.report("exchange", "-t", 3, "--runs", 1, "--strategy", "parallel")
         self.assertEqual(len(report["workers"]), 3)
         self.assertAlmostEqual(report["speedup"], report["baseline_ms"] / report["median_ms"], 5)
         for worker in report["workers"]:

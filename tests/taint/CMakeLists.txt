@@ -49,7 +49,7 @@ taint_test(adx styles variants ladders)
 taint_test(portable calls styles)
 taint_test(plain-lanes brief)
 taint_test(plain-lanes abreast)
-taint_test(portable worker EXPECT "${branch_report}.*xmul_that_branches_on_workers")
+taint_test(portable worker EXPECT "Thread 2.*${branch_report}.*xmul_that_branches")
 planted_leaks(portable)
 
 # The rest is for scripts/test-taint, which repeats it all with each compiler and level.
