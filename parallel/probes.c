@@ -46,9 +46,10 @@ walk_phase phase_of(task_kind kind) {
 
 bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan) {
     enum { WAVE_PRODUCTS = 3 };
-    cost_model *issued = calloc(2, sizeof *issued), *needed = issued + 1;
+    cost_model *issued = calloc(2, sizeof *issued);
     if (!issued)
         return false;
+    cost_model *needed = issued + 1;
     issued->kernels = needed->kernels = costs_of_products();
     issued->karatsuba_from = needed->karatsuba_from = plan->steps[0]->shape.karatsuba_from;
     issued->kernels.lanes = e->F->wide->lanes;

@@ -47,9 +47,10 @@ static void improve(const edges *places, edges *costs, uint32_t *moved, uint32_t
 }
 
 bool arrange_steps(uint32_t *order, const step_cost *steps, const uint32_t *middles, uint32_t n) {
-    edges *places = calloc(2 * (size_t)n, sizeof *places), *costs = places + n;
+    edges *places = calloc(2 * (size_t)n, sizeof *places);
     if (!places)
         return false;
+    edges *costs = places + n;
     count_edges(places, middles, 0, n);
     for (uint32_t i = 0; i < n; i++) {
         for (int kind = 0; kind < NODE_KINDS; kind++) {
