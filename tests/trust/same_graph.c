@@ -26,7 +26,8 @@ static void absorb(uint64_t *hash, const void *data, size_t size) {
 static void note_graph(void *unused, const isomt_graph *g) {
     (void)unused;
     ABSORB(g->task_count), ABSORB(g->step_count);
-    for (const isomt_task *t = g->tasks; t < g->tasks + g->task_count; t++) {
+    for (size_t i = 0; i < g->task_count; i++) {
+        const isomt_task *t = &g->tasks[i];
         absorb(&graph, t->kind, strlen(t->kind) + 1);
         absorb(&graph, t->detail, strlen(t->detail) + 1);
         absorb(&graph, t->followers, t->follower_count * sizeof *t->followers);
