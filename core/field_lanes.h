@@ -52,7 +52,7 @@ size_t lane_limbs_for(size_t bits);
  * on the reduction and gain nothing. Its reduction needs one more spare bit. */
 static inline bool lane_limbs_split(size_t bits) {
     const size_t n = lane_limbs_for(bits);
-    return n % (2 * STRIP) == 0 && bits + SPARE_BITS < n * RADIX_BITS;
+    return n % ((size_t)2 * STRIP) == 0 && bits + SPARE_BITS < n * RADIX_BITS;
 }
 
 static inline const split_constants *split_constants_of(const field *S) {
