@@ -4,7 +4,7 @@
 
 #include <isomt/params.h>
 
-/* Builds "toy" (CSIDH, 54 bits), "mid" (CSIDH, 207), "toy-bsidh" (68) or "wide-bsidh" (4096). The
+/* Builds "toy" (CSIDH, 56 bits), "mid" (CSIDH, 207), "toy-bsidh" (68) or "wide-bsidh" (4096). The
  * CSIDH sets have the key spaces "oayt", "mcr", "dummy-free" and "ctidh". */
 isomt_status build_set(isomt_params **params, const char *name);
 
