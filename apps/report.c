@@ -49,7 +49,7 @@ void report_finish(const session *s, json_t *body) {
 
 json_t *text_json(const char *text) {
     json_t *value = text ? json_string(text) : json_null();
-    char *copy = value ? NULL : strdup(text);
+    char *copy = value || !text ? NULL : strdup(text);
     for (char *at = copy; at && *at; at++)
         *at = (char)((unsigned char)*at < 0x80 ? *at : '?');
     value = copy ? json_string(copy) : value;

@@ -48,7 +48,7 @@ enum {
 
 /* The next strip's width: the fewest strips for the limbs that are left, as even as can be. */
 static size_t strip_width(size_t left) {
-    if (left <= 2 * WIDEST_STRIP) /* spares the division where it would show */
+    if (left <= (size_t)2 * WIDEST_STRIP) /* spares the division where it would show */
         return left <= WIDEST_STRIP ? left : (left + 1) / 2;
     const unsigned count = ((unsigned)left + WIDEST_STRIP - 1) / WIDEST_STRIP;
     return ((unsigned)left + count - 1) / count;

@@ -22,6 +22,8 @@ static inline size_t scalar_limbs_for(const limb *p, size_t p_limbs) {
 /* The quotient by p of t[0 .. n], Montgomery's reduction of a dot product. It is estimated from the
  * top 64 bits, and is exact or one short for fewer than 2^30 terms. */
 static inline limb scalar_quotient(const modulus *mod, const limb *t, size_t n) {
+    if (n == 0)
+        __builtin_unreachable();
     const limb top = t[n] << 32 | t[n - 1] >> 32;
     return (limb)((double_limb)top * mod->reciprocal >> LIMB_BITS);
 }

@@ -58,16 +58,16 @@ static void run_kem(trial *t) {
 }
 
 const operation bsidh_operations[] = {
-    {"keygen_a", USUAL, run_keygen, NULL, ISOMT_SIDE_A},
-    {"keygen_b", USUAL, run_keygen, NULL, ISOMT_SIDE_B},
-    {"derive_a", USUAL, run_derive, NULL, ISOMT_SIDE_A},
-    {"derive_b", USUAL, run_derive, NULL, ISOMT_SIDE_B},
-    {"validate", USUAL, run_validate, NULL, 0},
-    {"kem_keygen", BY_NAME, run_kem, NULL, 0},
-    {"encaps", BY_NAME, run_kem, NULL, 1},
-    {"decaps", BY_NAME, run_kem, NULL, 2},
-    {"exchange", BY_NAME, run_exchange, NULL, 0},
-    {"field", BY_NAME, run_field, report_field, 0},
+    {"keygen_a", run_keygen, NULL, USUAL, ISOMT_SIDE_A},
+    {"keygen_b", run_keygen, NULL, USUAL, ISOMT_SIDE_B},
+    {"derive_a", run_derive, NULL, USUAL, ISOMT_SIDE_A},
+    {"derive_b", run_derive, NULL, USUAL, ISOMT_SIDE_B},
+    {"validate", run_validate, NULL, USUAL, 0},
+    {"kem_keygen", run_kem, NULL, BY_NAME, 0},
+    {"encaps", run_kem, NULL, BY_NAME, 1},
+    {"decaps", run_kem, NULL, BY_NAME, 2},
+    {"exchange", run_exchange, NULL, BY_NAME, 0},
+    {"field", run_field, report_field, BY_NAME, 0},
     DEGREE_OPERATIONS,
     {0},
 };

@@ -93,13 +93,13 @@ static void run_throughput(trial *t) {
 }
 
 const operation csidh_operations[] = {
-    {"action", USUAL, run_action, NULL, 0},
-    {"validate", USUAL, run_validate, NULL, 0},
-    {"action_vartime", BY_NAME, run_action_vartime, NULL, 0},
-    {"throughput", BY_NAME, run_throughput, NULL, 0},
-    {"find_points", BY_NAME, run_find_points, NULL, 0},
-    {"exchange", BY_NAME, run_exchange, NULL, 0},
-    {"field", BY_NAME, run_field, report_field, 0},
+    {"action", run_action, NULL, USUAL, 0},
+    {"validate", run_validate, NULL, USUAL, 0},
+    {"action_vartime", run_action_vartime, NULL, BY_NAME, 0},
+    {"throughput", run_throughput, NULL, BY_NAME, 0},
+    {"find_points", run_find_points, NULL, BY_NAME, 0},
+    {"exchange", run_exchange, NULL, BY_NAME, 0},
+    {"field", run_field, report_field, BY_NAME, 0},
     DEGREE_OPERATIONS,
     {0},
 };

@@ -9,11 +9,11 @@ void run_by_degree(trial *t);
 
 /* clang-format off */
 #define DEGREE_OPERATIONS \
-    {"xmul", BY_DEGREE, run_by_degree, NULL, ISOMT_PART_XMUL}, \
-    {"kps", BY_DEGREE, run_by_degree, NULL, ISOMT_PART_KPS}, \
-    {"xisog", BY_DEGREE, run_by_degree, NULL, ISOMT_PART_XISOG}, \
-    {"xeval", BY_DEGREE, run_by_degree, NULL, ISOMT_PART_XEVAL}, \
-    {"isogeny", BY_DEGREE, run_by_degree, NULL, ISOMT_PART_ISOGENY}
+    {"xmul", run_by_degree, NULL, BY_DEGREE, ISOMT_PART_XMUL}, \
+    {"kps", run_by_degree, NULL, BY_DEGREE, ISOMT_PART_KPS}, \
+    {"xisog", run_by_degree, NULL, BY_DEGREE, ISOMT_PART_XISOG}, \
+    {"xeval", run_by_degree, NULL, BY_DEGREE, ISOMT_PART_XEVAL}, \
+    {"isogeny", run_by_degree, NULL, BY_DEGREE, ISOMT_PART_ISOGENY}
 /* clang-format on */
 
 #endif

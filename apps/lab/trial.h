@@ -39,10 +39,10 @@ typedef enum operation_use { USUAL, BY_NAME, BY_DEGREE } operation_use;
 
 typedef struct operation {
     const char *name;
-    operation_use use;
     void (*run)(trial *t);
     /* Optional, and never by default: adds to bench's result, and prints in place of its table. */
     void (*report)(trial *t, json_t *result, size_t runs);
+    operation_use use;
     int variant; /* tells apart those that share a function */
 } operation;
 

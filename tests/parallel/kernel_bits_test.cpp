@@ -30,7 +30,7 @@ struct Transcript {
         for (uint32_t step = 0; t->rounds < 2 && step < plan->step_count; step++) {
             const multiplier *degree = plan->factors[step];
             const double miss = 1.0 / multiplier_least(degree);
-            t->bits = 32 * t->bits + 2 * degree->value + (found[step] ? 1 : 0);
+            t->bits = 32 * t->bits + uint64_t{2} * degree->value + (found[step] ? 1 : 0);
             t->probability *= found[step] ? 1 - miss : miss;
         }
         t->rounds++;
