@@ -139,6 +139,7 @@ TEST(ParallelPlanner, ComesCloseToExhaustiveSearchOnSmallWalks) {
                     walk_spec spec = {&setting, STRATEGY_PARALLEL, steps.data(), n};
                     spec.middles = middles;
                     walk_plan *plan = walk_plan_create(&spec);
+                    plan->order.alone = false; // trees are compared, not whether to share them
                     const double time = simulate(&plan->order, workers, costs.handover, nullptr);
                     walk_plan_destroy(plan);
                     return time;
