@@ -64,15 +64,6 @@ static const uint8_t csidh_512_oayt_lanes[] = {
     5, 5, 5, 5, 5, 5, 5, 5, 5, 4, 5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 3,
     3, 4, 4, 3, 3, 3, 3, 3, 3, 3
 };
-static const uint16_t csidh_512_ctidh_batches[] = {
-    2, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 6, 8, 1
-};
-static const uint8_t csidh_512_ctidh[] = {
-    10, 10, 14, 14, 14, 16, 16, 16, 16, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 18,
-    18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18,
-    18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13,
-    13, 1
-};
 static const uint16_t csidh_512_ctidh_lanes_batches[] = {
     1, 2, 2, 3, 3, 4, 4, 4, 5, 4, 5, 5, 5, 5, 4, 4, 5, 8, 1
 };
@@ -81,6 +72,15 @@ static const uint8_t csidh_512_ctidh_lanes[] = {
     13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 14, 14,
     14, 14, 14, 12, 12, 12, 12, 12, 12, 12, 12, 13, 13, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 14,
     2
+};
+static const uint16_t csidh_512_ctidh_batches[] = {
+    2, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 6, 8, 1
+};
+static const uint8_t csidh_512_ctidh[] = {
+    10, 10, 14, 14, 14, 16, 16, 16, 16, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 18,
+    18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18,
+    18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13, 13,
+    13, 1
 };
 static const csidh_keyspace csidh_512_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_512_oayt, &csidh_512, NULL, 0, 0, 0},
@@ -92,8 +92,8 @@ static const csidh_keyspace csidh_512_keyspaces[] = {
     {"uniform", STYLE_OAYT, csidh_512_uniform, &csidh_512, NULL, 0, 0, 0},
     {"uniform-mcr", STYLE_MCR, csidh_512_uniform_mcr, &csidh_512, NULL, 0, 0, 0},
     {"oayt-lanes", STYLE_OAYT, csidh_512_oayt_lanes, &csidh_512, NULL, 0, 0, 0},
-    {"ctidh", STYLE_CTIDH, csidh_512_ctidh, &csidh_512, csidh_512_ctidh_batches, 14, 0, 0},
     {"ctidh-lanes", STYLE_CTIDH, csidh_512_ctidh_lanes, &csidh_512, csidh_512_ctidh_lanes_batches, 19, 0, 0},
+    {"ctidh", STYLE_CTIDH, csidh_512_ctidh, &csidh_512, csidh_512_ctidh_batches, 14, 0, 0},
 };
 static const parameter_set csidh_512 = {
     .name = "csidh-512",
@@ -437,16 +437,6 @@ static const uint8_t csidh_1024_dummy_free_sibc[] = {
     2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
     0, 0
 };
-static const uint16_t csidh_1024_ctidh_batches[] = {
-    2, 3, 5, 4, 6, 6, 6, 6, 6, 7, 7, 7, 6, 7, 7, 5, 6, 5, 10, 3, 10, 5, 1
-};
-static const uint8_t csidh_1024_ctidh[] = {
-    2, 2, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6,
-    6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6,
-    6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5,
-    3, 3, 3, 3, 3, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 2,
-    2, 0
-};
 static const uint16_t csidh_1024_ctidh_lanes_batches[] = {
     1, 1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 5, 3, 5, 6, 3, 4, 4, 7, 5, 6, 7, 7, 5, 6, 8, 10, 7, 8, 1
 };
@@ -457,6 +447,16 @@ static const uint8_t csidh_1024_ctidh_lanes[] = {
     5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5,
     5, 0
 };
+static const uint16_t csidh_1024_ctidh_batches[] = {
+    2, 3, 5, 4, 6, 6, 6, 6, 6, 7, 7, 7, 6, 7, 7, 5, 6, 5, 10, 3, 10, 5, 1
+};
+static const uint8_t csidh_1024_ctidh[] = {
+    2, 2, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6,
+    6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6,
+    6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5,
+    3, 3, 3, 3, 3, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 2, 2, 2, 2,
+    2, 0
+};
 static const csidh_keyspace csidh_1024_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_1024_oayt, &csidh_1024, NULL, 0, 0, 0},
     {"mcr", STYLE_MCR, csidh_1024_mcr, &csidh_1024, NULL, 0, 0, 0},
@@ -464,8 +464,8 @@ static const csidh_keyspace csidh_1024_keyspaces[] = {
     {"oayt-sibc", STYLE_OAYT, csidh_1024_oayt_sibc, &csidh_1024, NULL, 0, 0, 0},
     {"dummy-free", STYLE_DUMMY_FREE, csidh_1024_dummy_free, &csidh_1024, NULL, 0, 0, 0},
     {"dummy-free-sibc", STYLE_DUMMY_FREE, csidh_1024_dummy_free_sibc, &csidh_1024, NULL, 0, 0, 0},
-    {"ctidh", STYLE_CTIDH, csidh_1024_ctidh, &csidh_1024, csidh_1024_ctidh_batches, 23, 0, 0},
     {"ctidh-lanes", STYLE_CTIDH, csidh_1024_ctidh_lanes, &csidh_1024, csidh_1024_ctidh_lanes_batches, 30, 0, 0},
+    {"ctidh", STYLE_CTIDH, csidh_1024_ctidh, &csidh_1024, csidh_1024_ctidh_batches, 23, 0, 0},
 };
 static const parameter_set csidh_1024 = {
     .name = "csidh-1024",
@@ -660,19 +660,6 @@ static const uint8_t csidh_2048_dummy_free[] = {
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0
 };
-static const uint16_t csidh_2048_ctidh_batches[] = {
-    9, 10, 8, 8, 7, 10, 12, 11, 10, 15, 10, 9, 8, 6, 10, 13, 10, 9, 12, 13, 10, 10, 10, 1
-};
-static const uint8_t csidh_2048_ctidh[] = {
-    1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-    3, 3, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2,
-    2, 2, 2, 2, 2, 2, 0
-};
 static const uint16_t csidh_2048_ctidh_lanes_batches[] = {
     1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 3, 3, 2, 3, 4, 5, 5, 3, 3, 3, 4, 5, 4, 6, 5, 5, 5, 7, 7, 7,
     6, 8, 9, 10, 9, 7, 11, 10, 12, 15, 20, 4
@@ -687,12 +674,25 @@ static const uint8_t csidh_2048_ctidh_lanes[] = {
     2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
     2, 2, 2, 0, 0, 0, 0
 };
+static const uint16_t csidh_2048_ctidh_batches[] = {
+    9, 10, 8, 8, 7, 10, 12, 11, 10, 15, 10, 9, 8, 6, 10, 13, 10, 9, 12, 13, 10, 10, 10, 1
+};
+static const uint8_t csidh_2048_ctidh[] = {
+    1, 1, 1, 1, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+    3, 3, 3, 3, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2,
+    2, 2, 2, 2, 2, 2, 0
+};
 static const csidh_keyspace csidh_2048_keyspaces[] = {
     {"oayt", STYLE_OAYT, csidh_2048_oayt, &csidh_2048, NULL, 0, 0, 0},
     {"mcr", STYLE_MCR, csidh_2048_mcr, &csidh_2048, NULL, 0, 0, 0},
     {"dummy-free", STYLE_DUMMY_FREE, csidh_2048_dummy_free, &csidh_2048, NULL, 0, 0, 0},
-    {"ctidh", STYLE_CTIDH, csidh_2048_ctidh, &csidh_2048, csidh_2048_ctidh_batches, 24, 0, 0},
     {"ctidh-lanes", STYLE_CTIDH, csidh_2048_ctidh_lanes, &csidh_2048, csidh_2048_ctidh_lanes_batches, 44, 0, 0},
+    {"ctidh", STYLE_CTIDH, csidh_2048_ctidh, &csidh_2048, csidh_2048_ctidh_batches, 24, 0, 0},
 };
 static const parameter_set csidh_2048 = {
     .name = "csidh-2048",
