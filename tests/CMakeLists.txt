@@ -17,12 +17,13 @@ target_compile_definitions(isomt_test_support PUBLIC
 target_link_libraries(isomt_test_support PUBLIC
   isomt isomt_parallel GTest::gtest_main OpenMP::OpenMP_CXX PkgConfig::GMP PkgConfig::JANSSON)
 
+# Tests run side by side, and a team that spins at OpenMP's barriers would starve the others.
 foreach(layer core scheduler parallel api)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   add_executable(${layer}_test ${sources})
   target_link_libraries(${layer}_test PRIVATE isomt_test_support)
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 600)
+                       PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)

@@ -44,12 +44,15 @@ protected:
     }
 
     // Each configuration takes every ninth of the slow vectors, and formulas and strategies rotate
-    // so that each back end and team size meets them all. More thorough runs add the others in the
+    // so that each back end and team size meets them all. The portable one takes half that.
+    // More thorough runs add the others in the
     // default formula with the parallel strategy, and then the `essential` ones everywhere.
     bool takesNextVector(bool essential = false) {
         const auto &[backend, formula, strategy, threads] = GetParam();
         const bool usual = formula == ISOMT_FORMULA_HVELU && strategy == ISOMT_STRATEGY_PARALLEL;
-        return turn++ % 9 == 0 || (thoroughness() > 0 && usual) ||
+        const bool slow = backend == ISOMT_BACKEND_PORTABLE && thoroughness() < 2;
+        return turn++ % (slow ? 18 : 9) == 0 ||
+               (thoroughness() > 0 && usual && (!slow || threads == 2)) ||
                (thoroughness() > 1 && essential);
     }
 

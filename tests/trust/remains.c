@@ -146,7 +146,11 @@ static void search_all(const setup *how, backend which, const char *names) {
     }
     scene *s = scene_open(how, which);
     FOR_EACH_OPERATION(op, s, SECRET, names) {
-        const unsigned found = find_remains(op, s);
+        unsigned found = find_remains(op, s);
+        /* Workers that take whole actions each make their own plans, in no fixed run. Those follow
+         * the public kernel bits, and stop once all are cached; a secret would stay. */
+        for (int again = 0; found == ON_HEAP && how->threads > 1 && again < 3; again++)
+            found = find_remains(op, s);
         require(!(found & IN_FRAMES), "a secret remains on the caller's stack");
         require(!(found & IN_REGISTERS), "a secret remains in a register");
         require(!(found & ON_WORKERS), "a secret remains on a worker's stack");
