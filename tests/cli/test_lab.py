@@ -226,7 +226,10 @@ class Trace(Lab):
 class Tuning(Lab):
     def setUp(self):
         super().setUp()
-        self.output("tune", "-o", "t.json", notices=CPUS == 1)
+        result = self.call("tune", "-o", "t.json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        # Other tests may keep the cores busy.
+        self.assertRegex(result.stderr, r"\A(.*no hand-over can be timed.*\n)?\Z")
         self.tuning = json.loads((self.directory / "t.json").read_text())
 
     def changed(self, **fields):
