@@ -25,6 +25,7 @@ typedef struct snapshot {
 
 static snapshot snapshots[3], *taking;
 static const scene *watched;
+static volatile unsigned run; /* it follows the secret too, so no register may hold it */
 
 static uint64_t *slot_for(snapshot *in, uint64_t word) {
     size_t slot = word * 0x9e3779b97f4a7c15 >> 47;
@@ -96,11 +97,10 @@ __attribute__((noinline)) static void run_and_copy(const operation *op, scene *s
     check(status);
 }
 
-static void take_snapshot(snapshot *into, const operation *op, scene *s, uint64_t seed) {
-    memset(into, 0, sizeof *into);
-    taking = into;
+static void take_snapshot(const operation *op, scene *s) {
+    taking = memset(&snapshots[run], 0, sizeof *snapshots);
     watched = s;
-    operation_prepare(op, s, seed);
+    operation_prepare(op, s, 1 + run % 2);
     visit_workers(s->context->threads, true);
     heap_watch_frees(note_block);
     run_and_copy(op, s);
@@ -121,11 +121,26 @@ static bool follows_secret(const uint64_t *first, const uint64_t *other, const u
     return false;
 }
 
-/* The first two runs make every plan that the others need. */
+/* Making a plan frees pairs of modelled costs, which look wide and follow the public kernel bits.
+ * Workers that take whole actions each make their own, in no fixed run, so the runs repeat until
+ * they add none. */
+static void take_snapshots(const operation *op, scene *s) {
+    enum { MOST_TRIES = 40 };
+    for (run = 0; run < 2; run++)
+        take_snapshot(op, s);
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        const size_t blocks = heap_live_blocks();
+        for (run = 0; run < COUNT_OF(snapshots); run++)
+            take_snapshot(op, s);
+        if (heap_live_blocks() == blocks)
+            return;
+    }
+    failed("the heap keeps growing");
+}
+
 static unsigned find_remains(const operation *op, scene *s) {
     snapshot *first = snapshots, *other = snapshots + 1, *again = snapshots + 2;
-    for (uint64_t run = 0; run < 5; run++)
-        take_snapshot(&snapshots[run < 2 ? 0 : run - 2], op, s, 1 + run % 2);
+    take_snapshots(op, s);
     unsigned found = first->key_on_heap ? ON_HEAP : 0;
     for (const uint64_t *word = first->heap; word < first->heap + HEAP_SLOTS; word++)
         if (*word != 0 && *slot_for(again, *word) != 0 && *slot_for(other, *word) == 0)
@@ -146,11 +161,7 @@ static void search_all(const setup *how, backend which, const char *names) {
     }
     scene *s = scene_open(how, which);
     FOR_EACH_OPERATION(op, s, SECRET, names) {
-        unsigned found = find_remains(op, s);
-        /* Workers that take whole actions each make their own plans, in no fixed run. Those follow
-         * the public kernel bits, and stop once all are cached; a secret would stay. */
-        for (int again = 0; found == ON_HEAP && how->threads > 1 && again < 3; again++)
-            found = find_remains(op, s);
+        const unsigned found = find_remains(op, s);
         require(!(found & IN_FRAMES), "a secret remains on the caller's stack");
         require(!(found & IN_REGISTERS), "a secret remains in a register");
         require(!(found & ON_WORKERS), "a secret remains on a worker's stack");
