@@ -87,7 +87,8 @@ static int by_start(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Whole nanoseconds from the first start, so that rounding never makes neighbours overlap. */
+/* Whole nanoseconds from the first start, so that rounding never makes neighbours overlap. The pid
+ * is the caller's tid, which viewers then show first, as the main thread. */
 static void print_events(FILE *out, const trace *t) {
     char name[TASK_NAME_SIZE];
     for (const event *e = t->events; e < t->events + t->count; e++) {
@@ -96,7 +97,7 @@ static void print_events(FILE *out, const trace *t) {
         const double from = ceil(start_ns),
                      to = fmax(from, floor(start_ns + span->length_ms * 1e6) - 1);
         fprintf(out,
-                "%s\n{\"name\": \"%s\", \"cat\": \"%s\", \"ph\": \"X\", \"pid\": 1, \"tid\": %u, "
+                "%s\n{\"name\": \"%s\", \"cat\": \"%s\", \"ph\": \"X\", \"pid\": 0, \"tid\": %u, "
                 "\"ts\": %.3f, \"dur\": %.3f, \"args\": {\"graph\": %zu, \"modelled_us\": %.3f}}",
                 e == t->events ? "" : ",", task_name(name, &e->task), e->task.kind, span->worker,
                 from / 1e3, (to - from) / 1e3, e->graph, e->task.modelled.length_ms * 1e3);
@@ -106,7 +107,7 @@ static void print_events(FILE *out, const trace *t) {
 static void print_names(FILE *out, const trace *t, const session *s) {
     bool seen[ISOMT_MAX_THREADS] = {false};
     fprintf(out,
-            "%s\n{\"name\": \"process_name\", \"ph\": \"M\", \"pid\": 1, \"tid\": 0, \"args\": "
+            "%s\n{\"name\": \"process_name\", \"ph\": \"M\", \"pid\": 0, \"tid\": 0, \"args\": "
             "{\"name\": \"%s %s, %s\"}}",
             t->count > 0 ? "," : "", s->self->name, isomt_params_name(s->params),
             t->modelled ? "modelled" : "measured");
@@ -115,7 +116,7 @@ static void print_names(FILE *out, const trace *t, const session *s) {
     for (unsigned i = 0; i < ISOMT_MAX_THREADS; i++)
         if (seen[i])
             fprintf(out,
-                    ",\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 1, \"tid\": %u, "
+                    ",\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": 0, \"tid\": %u, "
                     "\"args\": {\"name\": \"worker %u\"}}",
                     i, i);
 }
