@@ -86,7 +86,6 @@ static isomt_status spread(isomt_batch *batch, item_step *step, item **items, si
         graph_add(&graph, rough_cost(items[i]->request->params));
     if (schedule_init(&s.order, &graph))
         engine_run(batch->model->e, direct, &s);
-    graph_free(&graph);
     schedule_free(&s.order);
     return s.ran ? ISOMT_OK : ISOMT_ERROR_MEMORY;
 }

@@ -96,9 +96,7 @@ basis_check *basis_check_create(engine *e, const bsidh_side *side) {
         add_node(c, &graph, model, (tree_node){0, all, all});
     }
     free(model);
-    const bool planned = schedule_init(&c->order, &graph);
-    graph_free(&graph);
-    if (planned)
+    if (schedule_init(&c->order, &graph))
         return c;
     basis_check_destroy(c);
     return NULL;

@@ -91,9 +91,7 @@ engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *r
     for (unsigned i = 0; i < workers; i++)
         graph.failed |= (list.in_crews < count && !csidh_single(group, i, false)) ||
                         (list.crews > 0 && !csidh_single(group, i, true));
-    const bool planned = schedule_init(&list.order, &graph);
-    graph_free(&graph);
-    if (!planned)
+    if (!schedule_init(&list.order, &graph))
         return ENGINE_NO_MEMORY;
     engine_run(group->e, direct, &list);
     schedule_free(&list.order);

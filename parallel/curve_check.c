@@ -48,7 +48,7 @@ static double bits_of(const group_order *order, span factors) {
 /* A search takes its factors' bits once for each level of its tree. */
 static float cost_of(const curve_check *c, const tree_node *node) {
     const kernel_costs *k = &c->e->costs;
-    const double per_bit = k->lanes > 1 ? k->wave[0] : 1.5 * (4 * k->mul + 2 * k->sqr + 4 * k->add);
+    const double per_bit = k->lanes > 1 ? k->wave[0] : 1.5 * cost_curve_step(k);
     const double levels = node->leaf ? log2(span_size(node->kept)) : 0;
     return (float)(k->task + per_bit * (bits_of(c->order, node->removed) +
                                         levels * bits_of(c->order, node->kept)));
@@ -92,7 +92,6 @@ curve_check *curve_check_create(engine *e, const group_order *order) {
     const bool planned = schedule_init(&c->tasks, &graph) &&
                          schedule_judge(&c->tasks, workers, e->costs.handover,
                                         c->tasks.work - (workers > 1 ? e->costs.region : 0));
-    graph_free(&graph);
     if (planned)
         return c;
     curve_check_destroy(c);

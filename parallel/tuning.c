@@ -165,9 +165,7 @@ static bool plan_relay(relay *r) {
         graph_after(&graph, task == 0 ? NO_TASK : task % 3 == 2 ? task - 2 : task - 1);
         graph_after(&graph, task > 0 && task % 3 == 0 ? task - 2 : NO_TASK);
     }
-    const bool planned = schedule_init(&r->order, &graph);
-    graph_free(&graph);
-    return planned;
+    return schedule_init(&r->order, &graph);
 }
 
 /* The time of each stage, and that of the region around them all. */

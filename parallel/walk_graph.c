@@ -378,11 +378,10 @@ bool walk_graph_build(walk_plan *plan, const walk_spec *spec) {
         const double handover = spec->setting->model.kernels.handover, work = plan->order.work;
         if (built && spec->setting->workers > 1 && work < SHORT_WALK * handover)
             built = schedule_judge(&plan->order, spec->setting->workers, handover, work);
-        plan->memory_size += plan->order.memory_size + b.graph.task_count * sizeof(walk_task) +
+        plan->memory_size += plan->order.memory_size + plan->order.count * sizeof(walk_task) +
                              b.listed * sizeof(uint32_t);
     }
     free(b.stored);
     free(b.step_tasks);
-    graph_free(&b.graph);
     return built;
 }

@@ -49,7 +49,7 @@ static void link_followers(schedule *plan, const task_graph *graph, const uint32
     }
 }
 
-bool schedule_init(schedule *plan, const task_graph *graph) {
+bool schedule_init(schedule *plan, task_graph *graph) {
     const uint32_t n = graph->task_count;
     *plan = (schedule){.count = n};
     plan->memory_size = n * sizeof *plan->list + (graph->edge_count + 1) * sizeof *plan->followers;
@@ -81,6 +81,7 @@ bool schedule_init(schedule *plan, const task_graph *graph) {
     }
     free(paths);
     free(order);
+    graph_free(graph);
     return ready;
 }
 
@@ -112,7 +113,6 @@ bool schedule_keep(schedule *plan, const bool *kept) {
         schedule_free(plan);
         *plan = part;
     }
-    graph_free(&graph);
     free(ranks);
     return planned;
 }

@@ -24,8 +24,8 @@ typedef struct schedule {
     bool alone;         /* the director runs every task itself */
 } schedule;
 
-/* Returns false, with `plan` zeroed, if the graph failed or memory runs out. */
-bool schedule_init(schedule *plan, const task_graph *graph);
+/* Frees the graph. Returns false, with `plan` zeroed, if that failed or memory runs out. */
+bool schedule_init(schedule *plan, task_graph *graph);
 void schedule_free(schedule *plan);
 
 /* Drops the tasks that are not flagged, by number, and all waits for them; one must stay. Returns

@@ -4,25 +4,24 @@ static uint32_t floor_log2(uint32_t n) {
     return 31 - (uint32_t)__builtin_clz(n);
 }
 
-/* One xDBL or xADD, on one lane. */
-static double curve_step(const kernel_costs *k) {
+double cost_curve_step(const kernel_costs *k) {
     return 4 * k->mul + 2 * k->sqr + 4 * k->add;
 }
 
 /* So many steps of KPS at once. */
 static double wave(const kernel_costs *k, uint32_t steps) {
-    return k->lanes == 1 ? curve_step(k) : k->wave[4 * steps > k->lanes] + k->wave_moves;
+    return k->lanes == 1 ? cost_curve_step(k) : k->wave[4 * steps > k->lanes] + k->wave_moves;
 }
 
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points) {
     const kernel_costs *k = &model->kernels;
-    return k->lanes == 1                      ? points * prime->length * curve_step(k)
+    return k->lanes == 1                      ? points * prime->length * cost_curve_step(k)
            : points > 1 && k->pairs_by_chains ? prime->length * k->wave[0]
                                               : prime->bits * k->wave[points > 1];
 }
 
 double cost_ladder_half(const cost_model *model, uint32_t bits) {
-    return bits * curve_step(&model->kernels);
+    return bits * cost_curve_step(&model->kernels);
 }
 
 static double monomials(const kernel_costs *k, uint32_t degree) {

@@ -6,6 +6,9 @@
 #include "piece.h"
 #include "poly_cost.h"
 
+/* One xDBL or xADD, on one lane. */
+double cost_curve_step(const kernel_costs *k);
+
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points);
 
 /* Either half of a right-to-left ladder, in single values. */

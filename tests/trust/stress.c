@@ -62,7 +62,6 @@ static void draw_schedule(puzzle *p, schedule *order) {
         }
     }
     require(schedule_init(order, &graph), "no memory");
-    graph_free(&graph);
 }
 
 /* As in an action, each schedule is freed while the workers may still be on their way out of it. */
