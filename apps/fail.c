@@ -8,14 +8,26 @@
 
 const char *program_name = "isomt";
 
+__attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
+                                                             va_list arguments) {
+    fprintf(stderr, "%s: %s", program_name, label);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
 void fail(exit_code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    print_line("", format, arguments);
     va_end(arguments);
     _Exit((int)code);
+}
+
+void notice(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("notice: ", format, arguments);
+    va_end(arguments);
 }
 
 static exit_code code_for(isomt_status status) {

@@ -1,4 +1,4 @@
-/* Ending the program with a message. */
+/* Messages on standard error, and ending the program with one. */
 #ifndef ISOMT_FAIL_H
 #define ISOMT_FAIL_H
 
@@ -12,6 +12,9 @@ extern const char *program_name;
 
 /* Prints one line on standard error, and drops whatever standard output has not yet written. */
 _Noreturn void fail(exit_code code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same line for what is no failure. */
+void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Fails unless all is well, as "subject: cause". `subject` may be NULL. */
 void check(isomt_status status, const char *subject);

@@ -31,6 +31,7 @@ json_t *report_fields(const session *s) {
     put(report, "codomain", json_string(codomain_names[s->codomain]));
     put(report, "threads", json_integer(isomt_context_threads(s->context)));
     put(report, "cpu", text_json(cpu_name()));
+    put(report, "cpu_model", text_json(cpu_model()));
     put(report, "compiler", json_string(isomt_compiler()));
     put(report, "version", json_string(isomt_version()));
     return report;
@@ -67,21 +68,12 @@ void report_text(const session *s, const char *format, ...) {
 
 void report_heading(const session *s) {
     const unsigned threads = isomt_context_threads(s->context);
-    report_text(s, "%s, key space %s; %s back end, %s, %s strategy; %u thread%s on %s\n\n",
+    report_text(s, "%s, key space %s; %s back end, %s, %s strategy; %u thread%s on %s (%s)\n\n",
                 isomt_params_name(s->params), keyspace_name(s),
                 backend_names[isomt_context_backend(s->context)],
                 formula_names[isomt_context_formula(s->context)],
                 strategy_names[isomt_context_strategy(s->context)], threads,
-                threads == 1 ? "" : "s", cpu_name());
-}
-
-void notice(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    fprintf(stderr, "%s: notice: ", program_name);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
-    va_end(values);
+                threads == 1 ? "" : "s", cpu_name(), cpu_model());
 }
 
 void show_status(const char *format, ...) {

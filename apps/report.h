@@ -33,9 +33,6 @@ void report_heading(const session *s);
 /* Prints only without --json. */
 void report_text(const session *s, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* A line on standard error. */
-void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 /* Rewrites a line of standard error, on a terminal only. */
 void show_status(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -40,6 +40,10 @@ def run(*command: object) -> str:
         fail(f"this failed: {shlex.join(words)}")
 
 
+def hardware(machine: Record) -> str:
+    return f"{machine['cpu']} ({machine['cpu_model']}), {machine['compiler']}"
+
+
 def report(program: str, *words: object) -> Any:
     return json.loads(run(PROGRAMS / program, *words, "--json"))
 

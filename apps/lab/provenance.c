@@ -38,6 +38,15 @@ const char *cpu_name(void) {
     return name ? name : "unknown";
 }
 
+const char *cpu_model(void) {
+    static char text[2 * LINE_SIZE + 16];
+    char lines[2][LINE_SIZE];
+    const char *family = line_of(lines[0], "/proc/cpuinfo", "cpu family");
+    const char *model = line_of(lines[1], "/proc/cpuinfo", "model\t");
+    snprintf(text, sizeof text, "family %s, model %s", family ? family : "", model ? model : "");
+    return family && model ? text : "unknown";
+}
+
 static json_t *governor_json(void) {
     char path[LINE_SIZE], line[LINE_SIZE];
     snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor",

@@ -8,6 +8,9 @@
 
 const char *cpu_name(void);
 
+/* Its family and model numbers, since virtual machines give several generations one name. */
+const char *cpu_model(void);
+
 /* The commit, compiler flags, governor, seed, tuning and command line, as members of an object. */
 void put_provenance(json_t *object, const session *s);
 

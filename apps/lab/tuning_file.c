@@ -98,10 +98,12 @@ json_t *tuning_load(const char *path) {
     check(isomt_context_create(&spare, isomt_params_at(0)), NULL);
     check_entries(file, source, spare);
     isomt_context_destroy(spare);
-    if (!has_text(file, "cpu", cpu_name()))
+    const bool same_name = has_text(file, "cpu", cpu_name());
+    const char *model = json_string_value(json_object_get(file, "cpu_model"));
+    if (!same_name || (model && strcmp(model, cpu_model()) != 0))
         notice(
             "%s was measured on another CPU, \"%s\"; results stay right, but plans may be slower",
-            source, shown(json_string_value(json_object_get(file, "cpu"))));
+            source, shown(same_name ? model : json_string_value(json_object_get(file, "cpu"))));
     return file;
 }
 
@@ -184,10 +186,10 @@ void command_tune(session *s) {
     if (after == before)
         notice("%s no hand-over can be timed, so the file has the built-in cost for it",
                s->threads == 1 ? "with one thread" : "while the cores are busy");
-    json_t *file =
-        json_pack("{ss si so ss so s[]}", "kind", "isomt-tuning", "format", TUNING_FORMAT, "cpu",
-                  text_json(cpu_name()), "version", isomt_version(), "team",
-                  with_costs(json_object(), context, team_costs), "kernels");
+    json_t *file = json_pack("{ss si so so ss so s[]}", "kind", "isomt-tuning", "format",
+                             TUNING_FORMAT, "cpu", text_json(cpu_name()), "cpu_model",
+                             text_json(cpu_model()), "version", isomt_version(), "team",
+                             with_costs(json_object(), context, team_costs), "kernels");
     check(file ? ISOMT_OK : ISOMT_ERROR_MEMORY, NULL);
     measure_set(s, file, s->params);
     for (size_t i = 0; isomt_params_at(i); i++)

@@ -67,7 +67,7 @@ kernel_costs costs_of_portable(size_t limbs) {
     return scaled(costs, (double)limbs / 8);
 }
 
-/* A row serves the widths up to its `widest`. Those above 8 limbs were measured on a Zen 3, from
+/* A row serves the widths up to its `widest`. Those above 8 limbs were measured on a Zen 4, from
  * dot products of 2 and 8 terms, and multiplied by 44/70: the two machines' times for a product
  * of 8. */
 static const struct adx_row {

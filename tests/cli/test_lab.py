@@ -186,6 +186,7 @@ class Trace(Lab):
         self.assertTrue(any("resultant" in e["name"] for e in events))
         for event in events:
             self.assertRegex(event["name"], rf"^{event['cat']} \d+")
+            self.assertEqual(event["pid"], 0)  # Perfetto calls that tid the main thread
             self.assertGreaterEqual(event["ts"], free_at[event["tid"]])
             free_at[event["tid"]] = event["ts"] + event["dur"]
         self.assertLessEqual(set(free_at), {0, 1, 2})
@@ -274,7 +275,11 @@ class Tuning(Lab):
             ("kernels[0].bits", {"kernels": [kernels[0] | {"bits": 0}]}),
         ]:
             self.refused(1, cause, "bench", "--tuning", self.changed(**fields))
-        for words, fields in [("another CPU", {"cpu": "Z80"}), ("built-in", {"kernels": []})]:
+        for words, fields in [
+            ('another CPU, "Z80"', {"cpu": "Z80"}),
+            ('another CPU, "family 0, model 0"', {"cpu_model": "family 0, model 0"}),
+            ("built-in", {"kernels": []}),
+        ]:
             result = self.call("topology", "--tuning", self.changed(**fields))
             self.assertEqual(result.returncode, 0)
             self.assertIn(words, result.stderr)

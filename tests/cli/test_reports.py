@@ -13,6 +13,7 @@ class Reports(ProgramTest):
             self.assertLessEqual(COMMON, set(report))
             self.assertEqual((report["keyspace"], report["formula"]), ("mcr", "tvelu"))
             self.assertNotEqual(report["backend"], "auto")
+            self.assertRegex(report["cpu_model"], r"^(family \d+, model \d+|unknown)$")
 
     def test_exchange_is_the_default_and_shows_each_worker(self):
         text = self.output("-t", 2, "--runs", 1, "--strategy", "parallel")
