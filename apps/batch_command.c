@@ -112,7 +112,7 @@ static void answer(slot *slots, isomt_request *calls, size_t count, isomt_batch 
             flush_output();
             fail_with(&at->r.why);
         } else {
-            printf("error: %s\n", at->r.why.text);
+            print_message(stdout, "error", at->r.why.text);
             if (total->failures++ == 0)
                 total->first_failure = at->line;
         }

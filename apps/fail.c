@@ -6,13 +6,48 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MESSAGE_SIZE = 2048, SHOWN_CHARACTER = 5 };
+
 const char *program_name = "isomt";
 
-__attribute__((format(printf, 2, 0))) static void print_line(const char *label, const char *format,
+/* The length of the UTF-8 character here, or 0 if it is none, or could steer a terminal: a control
+ * of either range, or one that hides text, breaks the line or changes its direction. */
+static size_t plain_length(const unsigned char *at) {
+    static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    const size_t length = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
+    uint32_t c = length == 1 ? *at : *at & 0xffU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+        c = c << 6 | (at[i] & 0x3fU);
+    }
+    const bool steers = c == 0x7f || c == 0x61c || (c >= 0x200b && c <= 0x200f) ||
+                        (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x206f);
+    return c < least[length] || c > 0x10ffff || (c >= 0xd800 && c < 0xe000) || steers ? 0 : length;
+}
+
+/* Moves past a character, and writes it or its first byte's escape. Returns the length written. */
+static size_t show_next(char out[SHOWN_CHARACTER], const char **text) {
+    const int plain = (int)plain_length((const unsigned char *)*text);
+    const int length = plain > 0 ? snprintf(out, SHOWN_CHARACTER, "%.*s", plain, *text)
+                                 : snprintf(out, SHOWN_CHARACTER, "\\x%02x", (unsigned char)**text);
+    *text += plain > 0 ? plain : 1;
+    return (size_t)length;
+}
+
+void print_message(FILE *out, const char *label, const char *text) {
+    char line[SHOWN_CHARACTER * MESSAGE_SIZE] = "";
+    for (size_t length = 0; *text && length + SHOWN_CHARACTER < sizeof line;)
+        length += show_next(line + length, &text);
+    fprintf(out, "%s: %s\n", label, line);
+}
+
+__attribute__((format(printf, 2, 0))) static void print_line(const char *kind, const char *format,
                                                              va_list arguments) {
-    fprintf(stderr, "%s: %s", program_name, label);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    char text[MESSAGE_SIZE];
+    const size_t length = (size_t)snprintf(text, sizeof text, "%s", kind);
+    vsnprintf(text + length, sizeof text - length, format, arguments);
+    print_message(stderr, program_name, text);
 }
 
 void fail(exit_code code, const char *format, ...) {
@@ -121,22 +156,6 @@ static bool could_be_secret(const char *text) {
     return strcasestr(text, "secret:") != NULL;
 }
 
-/* The length of the UTF-8 character here, or 0 if it is none, or could steer a terminal: a control
- * of either range, or one that hides text, breaks the line or changes its direction. */
-static size_t plain_length(const unsigned char *at) {
-    static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
-    const size_t length = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    uint32_t c = length == 1 ? *at : *at & 0xffU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        c = c << 6 | (at[i] & 0x3fU);
-    }
-    const bool steers = c == 0x7f || c == 0x61c || (c >= 0x200b && c <= 0x200f) ||
-                        (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x206f);
-    return c < least[length] || c > 0x10ffff || (c >= 0xd800 && c < 0xe000) || steers ? 0 : length;
-}
-
 const char *shown(const char *text) {
     enum { BUFFERS = 8, LONGEST = 512 };
     static char buffers[BUFFERS][LONGEST + 8];
@@ -145,13 +164,8 @@ const char *shown(const char *text) {
         return "[withheld: it looks like a secret key]";
     char *buffer = buffers[next++ % BUFFERS];
     size_t length = 0;
-    while (*text && length < LONGEST) {
-        const int plain = (int)plain_length((const unsigned char *)text);
-        length +=
-            (size_t)(plain > 0 ? snprintf(buffer + length, 5, "%.*s", plain, text)
-                               : snprintf(buffer + length, 5, "\\x%02x", (unsigned char)*text));
-        text += plain > 0 ? plain : 1;
-    }
+    while (*text && length < LONGEST)
+        length += show_next(buffer + length, &text);
     snprintf(buffer + length, 4, "%s", *text ? "..." : "");
     return buffer;
 }

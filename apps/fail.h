@@ -5,6 +5,7 @@
 #include <isomt/isomt.h>
 
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef enum exit_code { EXIT_REFUSED = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 } exit_code;
 
@@ -15,6 +16,10 @@ _Noreturn void fail(exit_code code, const char *format, ...) __attribute__((form
 
 /* The same line for what is no failure. */
 void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The line "label: text". A message that was cut to a length may hold part of a character, which
+ * this escapes. */
+void print_message(FILE *out, const char *label, const char *text);
 
 /* Fails unless all is well, as "subject: cause". `subject` may be NULL. */
 void check(isomt_status status, const char *subject);

@@ -55,6 +55,15 @@ class UserText(ProgramTest):
             self.assertEqual((result.returncode, result.stderr.count("\n")), (0, 1))
             self.is_plain(result.stderr)
 
+    def test_a_message_that_is_cut_holds_no_part_of_a_character(self):
+        for start in ("", "a", "ab"):
+            for name in (start + "¡" * 40, start + "鍵" * 400):
+                file = json.dumps(load(TOY) | {"keyspaces": {name: {}}})
+                words = "params", "check", "-"
+                self.is_plain(
+                    self.refused(1, "style", *words, stdin=file, errors="surrogateescape")
+                )
+
     def test_in_reports(self):
         for name in NAMES:
             shutil.copy(TOY, self.directory / name)

@@ -118,7 +118,10 @@ static bool is_safe_to_show(const char *text) {
     for (const uint8_t *at = (const uint8_t *)text; *at; at++)
         if ((*at < ' ' && *at != '\n') || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0))
             return false;
-    return true;
+    json_t *as_string = json_string(text); /* NULL unless it is UTF-8 */
+    const bool valid = as_string != NULL;
+    json_decref(as_string);
+    return valid;
 }
 
 outcome run_guarded(void (*function)(void *), void *argument) {
