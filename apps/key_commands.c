@@ -139,6 +139,7 @@ static void fill_pair(trial *t, key_pair *pair) {
     const scheme *with = t->s->self->scheme;
     for (int draw = 0; draw == 0 || (draw < MAX_DRAWS && is_start_curve(t->s, &pair->public));
          draw++) {
+        trial_reseed(t);
         check(with->generate(t->s, t->context, &pair->secret), NULL);
         check(with->public_key(t->s, t->context, &pair->public, &pair->secret), NULL);
     }

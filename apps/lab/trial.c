@@ -140,3 +140,16 @@ void repeat_randomness(const session *s, isomt_context *context) {
     if (!s->seed)
         check(isomt_context_set_seed(context, usual_seed, sizeof usual_seed), NULL);
 }
+
+void trial_reseed(trial *t) {
+    const session *s = t->s;
+    if (!s->seed)
+        return;
+    const size_t size = s->seed_size + sizeof t->seeds;
+    uint8_t *seed = memcpy(allocate(size, 1), s->seed, s->seed_size);
+    for (size_t i = 0; i < sizeof t->seeds; i++)
+        seed[s->seed_size + i] = (uint8_t)(t->seeds >> 8 * i);
+    t->seeds++;
+    check(isomt_context_set_seed(t->context, seed, size), NULL);
+    free(seed);
+}

@@ -30,6 +30,7 @@ typedef struct trial {
     unsigned worker_count;
     isomt_worker latest[ISOMT_MAX_THREADS], workers[ISOMT_MAX_THREADS];
     size_t runs;
+    uint32_t seeds; /* taken so far */
     /* Of the latest exchange. */
     uint8_t shared_key[ISOMT_SHARED_KEY_SIZE];
 } trial;
@@ -83,5 +84,9 @@ size_t runs_wanted(const session *s, size_t usual);
 
 /* Makes the context draw the same keys and points every time, unless --seed chose others. */
 void repeat_randomness(const session *s, isomt_context *context);
+
+/* With --seed, starts the trial's next stream. How much of one an action draws depends on its
+ * plans, which must not change the keys that follow. */
+void trial_reseed(trial *t);
 
 #endif

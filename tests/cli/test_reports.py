@@ -15,6 +15,13 @@ class Reports(ProgramTest):
             self.assertNotEqual(report["backend"], "auto")
             self.assertRegex(report["cpu_model"], r"^(family \d+, model \d+|unknown)$")
 
+    def test_a_seeded_exchange_gives_one_key_whatever_the_plans(self):
+        words = "exchange", "-p", "ctidh-512", "--runs", 1
+        plans = [("-t", 1), ("-t", 8, "--strategy", "parallel"), ("--strategy", "simba")]
+        keys = {self.report(*words, "--seed", "01", *plan)["shared_key"] for plan in plans}
+        self.assertEqual(len(keys), 1)
+        self.assertNotIn(self.report(*words, "--seed", "02")["shared_key"], keys)
+
     def test_exchange_is_the_default_and_shows_each_worker(self):
         text = self.output("-t", 2, "--runs", 1, "--strategy", "parallel")
         self.assertRegex(text, r"(?s)agree.*1 thread .*2 threads .*speed-up \d")

@@ -10,7 +10,8 @@ from harness import PROGRAMS, TESTS, ProgramTest
 # Stands in for csidh_mt. Seeds alternate between the two counts.
 FAKE = """#!/bin/sh
 case "$*" in *"--seed 0"[13579b]*) mul={} ;; *) mul={} ;; esac
-echo '{{"cpu": "", "compiler": "", "version": "", "threads": 2, "operations": {{"action":
+echo '{{"cpu": "", "cpu_model": "", "compiler": "", "version": "", "threads": 2,
+  "operations": {{"action":
   {{"runs": 1, "mul": '$mul', "sqr": 0, "add": 0, "inv": 0, "legendre": 0}}}}}}'
 """
 
