@@ -19,10 +19,21 @@ bool cpu_has_ifma(void) {
         return false;
     __asm__("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
     return (eax & VECTOR_STATE) == VECTOR_STATE &&
-           has_extended_features(bit_AVX2 | bit_AVX512F | bit_AVX512IFMA);
+           has_extended_features(bit_AVX2 | bit_AVX512F | bit_AVX512VL | bit_AVX512IFMA);
+}
+
+/* No other maker has a family of that number. */
+bool cpu_halves_vectors(void) {
+    enum { FAMILY_BITS = 0x0ff00f00, FAMILY_25 = 0x00a00f00 };
+    unsigned eax, ebx, ecx, edx;
+    return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (eax & FAMILY_BITS) == FAMILY_25;
 }
 
 #else
+
+bool cpu_halves_vectors(void) {
+    return false;
+}
 
 bool cpu_has_ifma(void) {
     return false;

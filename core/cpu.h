@@ -10,4 +10,8 @@ bool cpu_has_adx(void);
 /* Also needs the operating system to save the 512-bit registers. */
 bool cpu_has_ifma(void);
 
+/* Whether it is known to run a 512-bit instruction as two halves, so that 256-bit ones go at twice
+ * the rate. That is AMD's Zen 4. */
+bool cpu_halves_vectors(void);
+
 #endif

@@ -55,6 +55,10 @@ struct wave;
 typedef void lane_wave(const field *W, const struct wave *w);
 typedef void lane_ladder(const field *W, const struct wave *w, const limb *k, size_t bits);
 
+/* As xmul_hidden, by uniform chains of odd primes. */
+typedef void lane_chains(const field *S, point *const *P, const curve *E,
+                         const multiplier *const *primes, size_t n, const uniform_chain *secrets);
+
 struct field {
     modulus mod;
     size_t words;    /* limbs in an element */
@@ -102,8 +106,6 @@ struct field {
     void (*shuffle)(const field *W, fe *r, const fe *a, const fe *b, lane_map from);
     /* In place, and only if the secret mask is set. */
     void (*shuffle_if)(const field *W, fe *r, ct_mask mask, lane_map from);
-    void (*select)(const field *W, fe *r, ct_mask mask, const fe *if_true,
-                   const fe *if_false); /* narrow only */
     /* Wide only. Lane i of n elements obeys byte i of the secret mask, which is 0 or 0xff. */
     void (*select_lanes)(const field *W, fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
                          size_t n);
@@ -115,6 +117,7 @@ struct field {
     void (*mix)(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how);
     lane_wave *wave;
     lane_ladder *ladder_waves;
+    lane_chains *chains[2]; /* narrow only: for one point and for two, where they beat a ladder */
     /* As `dot`, but every lane is multiplied by the given lane of b. */
     void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);

@@ -106,15 +106,25 @@ static void init_single(field *F, const limb *p, size_t p_limbs) {
     }
 }
 
+/* The same n limbs in every pair of lanes. */
+static void split_evenly(limb *r, const limb *value, size_t n, size_t lanes) {
+    for (size_t i = 0; i < n / 2 * lanes; i++)
+        r[i] = value[i / lanes + i % 2 * (n / 2)];
+}
+
 static void init_split(lane_field *L) {
     const field *F = &L->single, *S = &L->split;
     limb multiple[MAX_LIMBS + 1] = {1}, shifted[MAX_ELEMENT_WORDS + 1];
     multiple[F->mod.limbs] =
         limbs_addmul(multiple, F->mod.p, F->mod.neg_inverse & RADIX_MASK, F->mod.limbs);
     change_radix(shifted, F->words + 1, RADIX_BITS, multiple, F->mod.limbs + 1, LIMB_BITS);
-    lanes_broadcast(S, L->for_split.p, L->wide.constants[LANE_P]);
-    lanes_broadcast(S, L->for_split.twice_p, L->wide.constants[LANE_TWICE_P]);
-    lanes_broadcast(S, L->for_split.shifted, shifted + 1);
+    for (unsigned halved = 0; halved < 2; halved++) {
+        split_constants *constants = &L->for_split[halved];
+        split_evenly(constants->p, L->wide.constants[LANE_P], F->words, MAX_LANES >> halved);
+        split_evenly(constants->twice_p, L->wide.constants[LANE_TWICE_P], F->words,
+                     MAX_LANES >> halved);
+        split_evenly(constants->shifted, shifted + 1, F->words, MAX_LANES >> halved);
+    }
     L->single.narrow = S;
 }
 

@@ -31,7 +31,7 @@ typedef void short_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, con
 typedef struct lane_field {
     field wide; /* first, so that its kernels find the rest */
     field single, split;
-    split_constants for_split;
+    split_constants for_split[2]; /* in vectors of eight lanes, and of four */
     /* Of at most dot_limit terms in Fp; and, unless it is NULL, of half as many in Fp2. */
     short_dot *dots[2];
     size_t dot_limit;
@@ -41,6 +41,9 @@ typedef struct lane_field {
 /* Each fills in the kernels of the wide and split tables. The first needs AVX-512 IFMA. */
 typedef void lane_kernels(lane_field *L);
 lane_kernels lane_kernels_ifma, lane_kernels_plain;
+
+/* Give the split table its chains: for two points, and in vectors half as long for one. */
+lane_kernels pair_chains_ifma, pair_chains_plain, lone_chains_ifma, lone_chains_plain;
 
 /* Builds the tables for any odd prime of up to 4096 bits. L->single is the one to use. */
 void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels);
@@ -55,8 +58,8 @@ static inline bool lane_limbs_split(size_t bits) {
     return n % ((size_t)2 * STRIP) == 0 && bits + SPARE_BITS < n * RADIX_BITS;
 }
 
-static inline const split_constants *split_constants_of(const field *S) {
-    return &((const lane_field *)((const char *)S - offsetof(lane_field, split)))->for_split;
+static inline const lane_field *lanes_of_split(const field *S) {
+    return (const lane_field *)((const char *)S - offsetof(lane_field, split));
 }
 
 #endif

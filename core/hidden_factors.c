@@ -24,15 +24,15 @@ void xmul_hidden(const field *F, point *const *P, size_t count, const curve *E,
         known++;
     if (known == n) {
         F->xmul(F, P, count, E, factors, n, scratch);
-    } else if (F->wide != F && !lanes_take_chains(F, count)) { /* they take a ladder anyway */
+    } else if (lanes_take_chains(F, count)) {
+        F->narrow->chains[count - 1](F->narrow, P, E, factors, n, secrets);
+    } else if (F->wide != F) {
         limb *k = arena_take(&scratch, MAX_LIMBS);
         F->ladder(F, P, count, E, k, multiply_out_hidden(k, factors, n, secrets), scratch);
     } else {
         for (const multiplier *const *m = factors; m < factors + n; m++) {
             if (!multiplier_is_hidden(*m))
                 F->xmul(F, P, count, E, m, 1, scratch);
-            else if (F->wide != F)
-                chain_in_lanes(F, P, E, &secrets[(*m)->place], (*m)->length, scratch);
             else
                 for (size_t i = 0; i < count; i++)
                     xmul_by_uniform_chain(F, P[i], E, secrets + (size_t)(*m)->place * field_ways(F),

@@ -56,53 +56,10 @@ static void ladder(const field *F, point *const *P, size_t count, const curve *E
         point_take_product(F, P[i], results[i]);
 }
 
-/* Points stay raw between waves. `high` is the latest sum, and `low` the other of the pair. */
-void chain_in_lanes(const field *F, point *const *P, const curve *E, const uniform_chain *chain,
-                    uint32_t longest, arena scratch) {
-    const field *S = F->narrow;
-    wave w = begin_waves(F, S, E, &scratch);
-    fe *low = fe_take(S, &scratch, 4), *high = low + S->words, *gap = high + S->words,
-       *product = gap + S->words;
-    const fe *const coordinates[] = {P[0], P[0] + F->words, P[1], P[1] + F->words};
-    lane_mix plain = {0}, crossed = {0};
-    wave_pattern additions = pattern_of(S->lanes, 0);
-    for (unsigned x = 0; x < S->lanes; x += 2) {
-        set_hadamard(&plain, x, x, false);
-        set_hadamard(&crossed, x, x, true);
-        additions.Y.first ^=
-            lane_map_entry(x, 1) | lane_map_entry(x + 1, 1); /* (X, Z) is read as (Z, X) */
-    }
-    S->gather(S, low, coordinates, S->lanes);
-    fe_copy(S, gap, low, 1);
-    fe_copy(S, product, low, 1);
-    w.differences = gap;
-    for (uint32_t step = 1; step <= longest; step++) {
-        w.pattern = step == 1 ? pattern_of(S->lanes, 0x3) : additions;
-        S->mix(S, w.left, step == 1 ? low : high, low, &plain);
-        S->mix(S, w.right, low, low, step == 1 ? &plain : &crossed);
-        S->wave(S, &w);
-        if (step > 1) {
-            const ct_mask turn = ct_from_bit(chain->turns >> (step - 2) & 1);
-            S->select(S, product, ct_is_zero(chain->length ^ step), w.result, product);
-            S->select(S, gap, turn, low, high);
-            S->select(S, low, turn, high, low);
-        }
-        fe *sum = w.result;
-        w.result = high, high = sum;
-    }
-    point *const results[MAX_LANES / 2] = {fe_take(F, &scratch, 2), fe_take(F, &scratch, 2)};
-    w.result = product;
-    take_points(F, S, &w, results, 2, 0, 2);
-    for (size_t i = 0; i < 2; i++)
-        point_take_product(F, P[i], results[i]);
-}
-
 void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E,
                    const multiplier *const *primes, size_t n, arena scratch) {
     if (lanes_take_chains(F, count)) {
-        for (size_t i = 0; i < n; i++)
-            chain_in_lanes(F, P, E, &primes[i]->uniform, (uint32_t)primes[i]->uniform.length,
-                           scratch);
+        F->narrow->chains[count - 1](F->narrow, P, E, primes, n, NULL);
         return;
     }
     limb k[MAX_LIMBS];

@@ -6,18 +6,11 @@
 
 #include "field.h"
 
-enum { CHAINED_LIMBS = 20 }; /* shorter split products are not quick enough, nor those in strips */
-
-/* One point takes Montgomery's ladder by the product of the primes: a wave for each bit, where a
- * chain would take one and a half and leave half the lanes idle. Two take a wide ladder, or chains
- * in the split table where one and a half of its waves are quicker than a wide one. */
+/* Montgomery's ladder by the product of the primes takes a wave for each bit. Chains take one and a
+ * half, but need half the lanes, so they win wherever a wave for half as many values exists. */
 static inline bool lanes_take_chains(const field *F, size_t count) {
-    return count == 2 && F->narrow != F->wide && F->words == CHAINED_LIMBS;
+    return F->narrow->chains[count - 1] != NULL;
 }
-
-/* As xmul_by_uniform_chain, for two points. */
-void chain_in_lanes(const field *F, point *const *P, const curve *E, const uniform_chain *chain,
-                    uint32_t longest, arena scratch);
 
 void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E,
                    const multiplier *const *primes, size_t n, arena scratch);

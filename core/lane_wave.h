@@ -42,6 +42,12 @@ INLINE void set_hadamard(lane_mix *mix, unsigned x, unsigned from, bool crossed)
     set_lane(mix, x + 1, from, crossed ? 1 : -1, from + 1);
 }
 
+/* The same in place, but with -v. A wave cannot tell, and the mix needs one shuffle less. */
+INLINE void set_own_hadamard(lane_mix *mix, unsigned x) {
+    set_lane(mix, x, x, 1, x + 1);
+    set_lane(mix, x + 1, x + 1, -1, x);
+}
+
 /* `doublings` has a bit for each pair of lanes. */
 INLINE wave_pattern pattern_of(unsigned lanes, unsigned doublings) {
     wave_pattern w = {0};
@@ -53,7 +59,7 @@ INLINE wave_pattern pattern_of(unsigned lanes, unsigned doublings) {
             set_lane(&w.V, x, z, 0, 0), set_lane(&w.V, z, z, 1, x);
             set_lane(&w.Y, x, x, 0, 0), set_lane(&w.Y, z, x, -1, z);
         } else {
-            set_hadamard(&w.M, x, x, false);
+            set_own_hadamard(&w.M, x);
             w.N |= lane_map_entry(x, x) | lane_map_entry(z, z);
             set_lane(&w.V, x, x, 0, 0), set_lane(&w.V, z, z, 0, 0);
             set_lane(&w.Y, x, lanes + x, 0, 0), set_lane(&w.Y, z, lanes + z, 0, 0);

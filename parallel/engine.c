@@ -5,7 +5,6 @@
 #include "cpu.h"
 #include "field_scalar.h"
 #include "graph_run.h"
-#include "lane_curve.h"
 
 bool backend_runs_here(backend which) {
     return which == BACKEND_ADX ? cpu_has_adx() : which != BACKEND_IFMA || cpu_has_ifma();
@@ -26,10 +25,11 @@ static lane_kernels *lane_kernels_of(backend which) {
 
 kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, unsigned degree) {
     const size_t bits = limbs_bit_length_var(p, p_limbs), limbs = scalar_limbs_for(p, p_limbs);
-    kernel_costs costs = which == BACKEND_PORTABLE ? costs_of_portable(limbs)
-                         : which == BACKEND_ADX
-                             ? costs_of_adx(limbs)
-                             : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(bits));
+    kernel_costs costs =
+        which == BACKEND_PORTABLE ? costs_of_portable(limbs)
+        : which == BACKEND_ADX
+            ? costs_of_adx(limbs)
+            : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(bits), cpu_halves_vectors());
     costs.gcd = cost_of_gcd(bits);
     const bool own_kernel = costs.lanes > 1 && lane_limbs_for(bits) <= LARGEST_QUADRATIC;
     return degree == 2 ? costs_of_quadratic(costs, own_kernel) : costs;
@@ -53,7 +53,6 @@ static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degr
         e->F = field_init_abreast(&e->abreast, &e->lanes);
         e->costs = costs_abreast(e->costs);
     }
-    e->costs.pairs_by_chains = lanes_take_chains(e->F, 2);
     if (e->options.tally) {
         field_init_counting(&e->counting, e->F, e->options.tally);
         e->F = &e->counting.table;

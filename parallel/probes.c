@@ -54,7 +54,8 @@ bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan) {
     issued->karatsuba_from = needed->karatsuba_from = plan->steps[0]->shape.karatsuba_from;
     issued->kernels.lanes = e->F->wide->lanes;
     issued->kernels.wave[0] = e->F->narrow == e->F->wide ? WAVE_PRODUCTS : WAVE_PRODUCTS / 2.0;
-    issued->kernels.pairs_by_chains = e->costs.pairs_by_chains;
+    for (size_t i = 0; i < 2; i++) /* a lone point's vectors are half as long */
+        issued->kernels.chain_step[i] = e->costs.chain_step[i] > 0 ? (double)(i + 1) / 2 : 0;
     issued->kernels.wave[1] = WAVE_PRODUCTS;
     for (const walk_task *task = plan->tasks; task < plan->tasks + plan->order.count; task++) {
         use[phase_of(task->kind)].issued += walk_task_cost(issued, plan, task);

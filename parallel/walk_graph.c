@@ -101,9 +101,10 @@ static void add_multiple(builder *b, node *child, const node parent, uint32_t st
 
     const bool interruptible = stored && setting->workers > 1;
     /* The root has the team to itself, and in lanes one point may still be quicker than two. */
-    const double *wave = setting->model.kernels.wave;
-    const bool apart = points_go_apart(setting) ||
-                       (setting->workers > 1 && parent.slot == ROOT_SLOT && wave[0] < wave[1]);
+    const kernel_costs *k = &setting->model.kernels;
+    const bool apart =
+        points_go_apart(setting) ||
+        (setting->workers > 1 && parent.slot == ROOT_SLOT && k->wave[0] < k->wave[1]);
     if (task.kind == TASK_XMUL && apart && child->points == 2) {
         task.chain.points = 1;
         for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
@@ -224,7 +225,7 @@ static void note_slices(builder *b, cut how) {
         b->plan->most_slices = how.slices;
 }
 
-static void add_codomain(builder *b, uint32_t step) {
+static void add_codomain(builder *b, uint32_t step, const node *leaf) {
     const cut how = b->plan->steps[step]->codomain;
     const uint32_t items = how.by_item ? 1 : 2;
     note_slices(b, how);
@@ -232,6 +233,7 @@ static void add_codomain(builder *b, uint32_t step) {
     if (b->plan->steps[step]->powers_apart) {
         powers = add_task(b, (walk_task){.kind = TASK_POWERS, .step = step});
         graph_after(&b->graph, b->curve_task);
+        graph_after(&b->graph, per_curve(b) ? leaf->writer[0] : NO_TASK);
         after_all(b, b->barrier);
     }
     span inputs = b->kps_tasks;
@@ -349,7 +351,7 @@ static void add_walk(builder *b, const uint32_t *middles) {
                 add_multiple(b, s, *s, step, (span){step, step + 1}, true);
         }
         if (!recovers_codomain(b->plan->steps[step]))
-            add_codomain(b, step);
+            add_codomain(b, step, &current);
         add_pushes(b, step);
         if (recovers_codomain(b->plan->steps[step]))
             add_recovery(b, step);

@@ -1,17 +1,32 @@
-/* Eight 64-bit lanes. The lane kernels use C's operators on this type, and a few operations that
- * are AVX-512 instructions where the compiler may use those, and plain C where not. */
+/* Vectors of 64-bit lanes: eight, or four if the including file sets VECTOR_LANES so. The lane
+ * kernels use C's operators on this type, and a few operations that are AVX-512 instructions where
+ * the compiler may use those, and plain C where not. */
 #ifndef ISOMT_LANE_VECTOR_H
 #define ISOMT_LANE_VECTOR_H
 
 #include "field_lanes.h"
 #include "lane_wave.h"
 
+#ifndef VECTOR_LANES
+#define VECTOR_LANES 8
+#endif
+
 /* Elements with lanes are aligned as this is. */
-typedef limb vec __attribute__((vector_size(64)));
-typedef int64_t signed_vec __attribute__((vector_size(64)));
+typedef limb vec __attribute__((vector_size(8 * VECTOR_LANES)));
+typedef int64_t signed_vec __attribute__((vector_size(8 * VECTOR_LANES)));
+
+#if VECTOR_LANES == 8
+#define LANE_NUMBERS ((vec){0, 1, 2, 3, 4, 5, 6, 7})
+#define NATIVE __m512i
+#define INTRINSIC(name) _mm512_##name
+#else
+#define LANE_NUMBERS ((vec){0, 1, 2, 3})
+#define NATIVE __m256i
+#define INTRINSIC(name) _mm256_##name
+#endif
 
 INLINE vec v_all(limb value) {
-    return (vec){value, value, value, value, value, value, value, value};
+    return (vec){0} + value;
 }
 
 /* What a limb, which may be negative, carries into the next. */
@@ -23,40 +38,51 @@ INLINE vec v_carry(vec a) {
 
 #include <immintrin.h>
 
+/* Given a count, Clang would unroll in part before a width is inlined, and then never whole. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* where the width is no constant */
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("GCC unroll 32")
+#endif
 
 /* sum + the low, or the high, 52 bits of the product of the low 52 bits of a and b. */
 INLINE vec v_add_low(vec sum, vec a, vec b) {
-    return (vec)_mm512_madd52lo_epu64((__m512i)sum, (__m512i)a, (__m512i)b);
+    return (vec)INTRINSIC(madd52lo_epu64)((NATIVE)sum, (NATIVE)a, (NATIVE)b);
 }
 
 INLINE vec v_add_high(vec sum, vec a, vec b) {
-    return (vec)_mm512_madd52hi_epu64((__m512i)sum, (__m512i)a, (__m512i)b);
+    return (vec)INTRINSIC(madd52hi_epu64)((NATIVE)sum, (NATIVE)a, (NATIVE)b);
 }
 
 /* Lane i is lane from[i] of a followed by b. */
 INLINE vec v_permute(vec a, vec b, vec from) {
-    return (vec)_mm512_permutex2var_epi64((__m512i)a, (__m512i)from, (__m512i)b);
+    return (vec)INTRINSIC(permutex2var_epi64)((NATIVE)a, (NATIVE)from, (NATIVE)b);
 }
 
 /* In each pair of lanes, a's lower one and then b's; or their upper ones. Quicker than a permute.
  */
 INLINE vec v_lowers(vec a, vec b) {
-    return (vec)_mm512_unpacklo_epi64((__m512i)a, (__m512i)b);
+    return (vec)INTRINSIC(unpacklo_epi64)((NATIVE)a, (NATIVE)b);
 }
 
 INLINE vec v_uppers(vec a, vec b) {
-    return (vec)_mm512_unpackhi_epi64((__m512i)a, (__m512i)b);
+    return (vec)INTRINSIC(unpackhi_epi64)((NATIVE)a, (NATIVE)b);
+}
+
+/* What the lower lane of each pair carries, and 0 in the upper one. */
+INLINE vec v_lower_carries(vec a) {
+    return (vec)INTRINSIC(maskz_srli_epi64)(0x55, (NATIVE)a, RADIX_BITS);
 }
 
 /* Each byte, sign-extended. */
 INLINE vec v_from_map(lane_map map) {
-    return (vec)_mm512_cvtepi8_epi64(_mm_cvtsi64_si128((long long)map));
+    return (vec)INTRINSIC(cvtepi8_epi64)(_mm_cvtsi64_si128((long long)map));
 }
 
 /* `value` in the lanes from `first` on. */
 INLINE vec v_fill(vec a, size_t first, limb value) {
-    return (vec)_mm512_mask_set1_epi64((__m512i)a, (__mmask8)(0xff << first), (long long)value);
+    return (vec)INTRINSIC(mask_set1_epi64)((NATIVE)a, (__mmask8)(0xff << first), (long long)value);
 }
 
 #else
@@ -64,7 +90,7 @@ INLINE vec v_fill(vec a, size_t first, limb value) {
 #define UNROLL
 
 static inline vec add_product(vec sum, vec a, vec b, unsigned shift) {
-    for (int i = 0; i < MAX_LANES; i++)
+    for (int i = 0; i < VECTOR_LANES; i++)
         sum[i] +=
             (limb)((double_limb)(a[i] & RADIX_MASK) * (b[i] & RADIX_MASK) >> shift) & RADIX_MASK;
     return sum;
@@ -80,28 +106,36 @@ INLINE vec v_add_high(vec sum, vec a, vec b) {
 
 INLINE vec v_permute(vec a, vec b, vec from) {
     vec r = a;
-    for (int i = 0; i < MAX_LANES; i++)
-        r[i] = from[i] < MAX_LANES ? a[from[i]] : b[from[i] - MAX_LANES];
+    for (int i = 0; i < VECTOR_LANES; i++)
+        r[i] = from[i] < VECTOR_LANES ? a[from[i]] : b[from[i] - VECTOR_LANES];
     return r;
 }
 
 INLINE vec v_lowers(vec a, vec b) {
-    return (vec){a[0], b[0], a[2], b[2], a[4], b[4], a[6], b[6]};
+    for (int i = 0; i < VECTOR_LANES; i += 2)
+        a[i + 1] = b[i];
+    return a;
 }
 
 INLINE vec v_uppers(vec a, vec b) {
-    return (vec){a[1], b[1], a[3], b[3], a[5], b[5], a[7], b[7]};
+    for (int i = 0; i < VECTOR_LANES; i += 2)
+        b[i] = a[i + 1];
+    return b;
+}
+
+INLINE vec v_lower_carries(vec a) {
+    return v_lowers(a >> RADIX_BITS, v_all(0));
 }
 
 INLINE vec v_from_map(lane_map map) {
     vec r = v_all(0);
-    for (int i = 0; i < MAX_LANES; i++)
+    for (int i = 0; i < VECTOR_LANES; i++)
         r[i] = ((map >> (8 * i) & 0xff) ^ 0x80) - 0x80;
     return r;
 }
 
 INLINE vec v_fill(vec a, size_t first, limb value) {
-    for (size_t i = first; i < MAX_LANES; i++)
+    for (size_t i = first; i < VECTOR_LANES; i++)
         a[i] = value;
     return a;
 }

@@ -10,6 +10,9 @@ typedef struct wave_kernels {
     const field *W;
     enum { BY_TABLE, WIDE, SPLIT } form;
     size_t vectors; /* in an element, if the kernels are inlined */
+    /* If set, the split products that are too long to inline. */
+    field_binary *mul;
+    void (*sqr)(const field *S, fe *r, const fe *a);
 } wave_kernels;
 
 INLINE void wave_mul(wave_kernels k, fe *r, const fe *a, const fe *b) {
@@ -17,8 +20,18 @@ INLINE void wave_mul(wave_kernels k, fe *r, const fe *a, const fe *b) {
         k.W->mul_raw(k.W, r, a, b);
     else if (k.form == WIDE)
         wide_mul(k.W, r, a, b, k.vectors, true, false);
+    else if (k.mul)
+        k.mul(k.W, r, a, b);
     else
-        split_mul_raw(k.W, r, a, b, k.vectors, true);
+        split_mul_raw(k.W, r, a, b, k.vectors, STRAIGHT);
+}
+
+/* Split only. */
+INLINE void wave_sqr(wave_kernels k, fe *r, const fe *a) {
+    if (k.sqr)
+        k.sqr(k.W, r, a);
+    else
+        split_sqr_raw(k.W, r, a, k.vectors, STRAIGHT);
 }
 
 INLINE void wave_mix(wave_kernels k, fe *r, const fe *a, const fe *b, const lane_mix *how) {
@@ -41,12 +54,22 @@ INLINE void wave_shuffle(wave_kernels k, fe *r, const fe *a, const fe *b, lane_m
         permute_vectors(r, a, b, wave_sources(k, from), k.vectors);
 }
 
-INLINE void run_wave(wave_kernels k, const wave *w) {
+/* If all its steps are of one kind, one of a wave's products is a square. */
+typedef enum wave_steps { MIXED, DOUBLINGS, ADDITIONS } wave_steps;
+
+INLINE void run_wave(wave_kernels k, const wave *w, wave_steps steps) {
     fe *T = w->spare, *U = w->result;
-    wave_mul(k, T, w->left, w->right);
+    if (steps == DOUBLINGS)
+        wave_sqr(k, T, w->left);
+    else
+        wave_mul(k, T, w->left, w->right);
     wave_mix(k, w->left, T, T, &w->pattern.M);
-    wave_shuffle(k, w->right, w->left, w->curves, w->pattern.N);
-    wave_mul(k, U, w->left, w->right);
+    if (steps == ADDITIONS) {
+        wave_sqr(k, U, w->left);
+    } else {
+        wave_shuffle(k, w->right, w->left, w->curves, w->pattern.N);
+        wave_mul(k, U, w->left, w->right);
+    }
     wave_mix(k, w->right, T, w->differences, &w->pattern.Y);
     wave_mix(k, w->left, U, U, &w->pattern.V);
     wave_mul(k, w->result, w->left, w->right);
@@ -61,7 +84,7 @@ INLINE void run_ladder(wave_kernels kernels, wave w, unsigned lanes, const limb 
 #pragma GCC unroll 4
     for (unsigned x = 0; x < lanes; x += 2) {
         const unsigned doubled = x & ~2U, crossed = x >> 1 & 1;
-        set_hadamard(&left, x, x, false);
+        set_own_hadamard(&left, x);
         right |=
             lane_map_entry(x, doubled + crossed) | lane_map_entry(x + 1, doubled + 1 - crossed);
         swapped |= lane_map_entry(x, x ^ 2) | lane_map_entry(x + 1, (x + 1) ^ 2);
@@ -75,7 +98,7 @@ INLINE void run_ladder(wave_kernels kernels, wave w, unsigned lanes, const limb 
             permute_vectors_if(w.result, swap, wave_sources(kernels, swapped), kernels.vectors);
         wave_mix(kernels, w.left, w.result, w.result, &left);
         wave_shuffle(kernels, w.right, w.left, w.left, right);
-        run_wave(kernels, &w);
+        run_wave(kernels, &w, MIXED);
         previous = bit;
     }
 }

@@ -11,6 +11,9 @@
 
 enum { LARGEST_IN_REGISTERS = 10 };
 
+/* The vectors in an element. */
+#define VECTORS_OF(table) ((table)->words / MAX_LANES)
+
 /* A second operand: vectors, or one lane of them in all lanes. */
 typedef struct operand {
     const limb *limbs;
@@ -18,7 +21,7 @@ typedef struct operand {
 } operand;
 
 INLINE vec limb_of(operand b, size_t j) {
-    return b.one_lane ? v_all(b.limbs[MAX_LANES * j]) : ((const vec *)b.limbs)[j];
+    return b.one_lane ? v_all(b.limbs[VECTOR_LANES * j]) : ((const vec *)b.limbs)[j];
 }
 
 INLINE void clear(vec *t, size_t count) {
@@ -86,7 +89,7 @@ INLINE void add_product_of(vec *t, const vec *a, operand b, size_t n, bool in_re
         UNROLL
         for (size_t k = 0; k < STRIP; k++)
             factors[k] = limb_of(b, i + k);
-        add_strip(t + i, factors, (const limb *)a, MAX_LANES, n);
+        add_strip(t + i, factors, (const limb *)a, VECTOR_LANES, n);
     }
 }
 
@@ -137,30 +140,44 @@ INLINE void wide_mul(const field *W, fe *r, const fe *a, const fe *b, size_t n, 
     store_columns(r, t + n, n, carried);
 }
 
-/* Each product of different limbs, or strips, is taken once and doubled. */
+/* The two parts of a square, whose rows have the factors f. Each product of different limbs, or
+ * strips, is taken once; the caller doubles those, and then adds the rest. */
+INLINE void add_above_diagonal(vec *t, const vec *a, const vec *f, size_t n, bool in_registers) {
+    if (in_registers) {
+        UNROLL
+        for (size_t i = 0; i < n; i++)
+            add_row(t + 2 * i + 1, a + i + 1, f[i], n - i - 1);
+        return;
+    }
+    for (size_t i = 0; i + STRIP < n; i += STRIP)
+        add_strip(t + 2 * i + STRIP, f + i, (const limb *)(a + i + STRIP), VECTOR_LANES,
+                  n - i - STRIP);
+}
+
+INLINE void double_columns(vec *t, size_t count) {
+    UNROLL
+    for (size_t k = 0; k < count; k++)
+        t[k] += t[k];
+}
+
+INLINE void add_diagonal(vec *t, const vec *a, const vec *f, size_t n, bool in_registers) {
+    if (in_registers) {
+        UNROLL
+        for (size_t i = 0; i < n; i++)
+            add_row(t + 2 * i, a + i, f[i], 1);
+        return;
+    }
+    for (size_t i = 0; i < n; i += STRIP)
+        add_strip(t + 2 * i, f + i, (const limb *)(a + i), VECTOR_LANES, STRIP);
+}
+
 INLINE void wide_sqr(const field *W, fe *r, const fe *x, size_t n, bool in_registers) {
     const vec *a = (const vec *)x;
     vec t[2 * MAX_ELEMENT_WORDS];
     clear(t, 2 * n);
-    if (in_registers) {
-        UNROLL
-        for (size_t i = 0; i < n; i++)
-            add_row(t + 2 * i + 1, a + i + 1, a[i], n - i - 1);
-        UNROLL
-        for (size_t i = 0; i < n; i++) {
-            t[2 * i] += t[2 * i];
-            t[2 * i + 1] += t[2 * i + 1];
-            add_row(t + 2 * i, a + i, a[i], 1);
-        }
-    } else {
-        for (size_t i = 0; i + STRIP < n; i += STRIP)
-            add_strip(t + 2 * i + STRIP, a + i, (const limb *)(a + i + STRIP), MAX_LANES,
-                      n - i - STRIP);
-        for (size_t k = 0; k < 2 * n; k++)
-            t[k] += t[k];
-        for (size_t i = 0; i < n; i += STRIP)
-            add_strip(t + 2 * i, a + i, (const limb *)(a + i), MAX_LANES, STRIP);
-    }
+    add_above_diagonal(t, a, a, n, in_registers);
+    double_columns(t, 2 * n);
+    add_diagonal(t, a, a, n, in_registers);
     reduce(W, t, n, in_registers);
     store_columns(r, t + n, n, true);
 }
@@ -210,25 +227,34 @@ INLINE void wide_hadamard(const field *W, fe *r, const fe *x, const fe *y, size_
     }
 }
 
-/* A lane_mix, ready for use. */
+/* A lane_mix, ready for use. The flags say what the compiler can see of a constant one. */
 typedef struct mix_vectors {
     vec first, second, used, minus;
+    bool in_place, alone; /* each lane's `first` is itself; none has a `second` */
 } mix_vectors;
 
-INLINE mix_vectors expand_mix(const lane_mix *how) {
-    return (mix_vectors){v_from_map(how->first), v_from_map(how->second), v_from_map(how->used),
-                         v_from_map(how->minus)};
+INLINE mix_vectors expand_mix(const lane_mix *how, unsigned lanes) {
+    const lane_map own_lanes = 0x0706050403020100 & (~(lane_map)0 >> 8 * (MAX_LANES - lanes));
+    const lane_map first = how->first, used = how->used;
+    return (mix_vectors){v_from_map(first),
+                         v_from_map(how->second),
+                         v_from_map(used),
+                         v_from_map(how->minus),
+                         __builtin_constant_p(first) && first == own_lanes,
+                         __builtin_constant_p(used) && used == 0};
 }
 
 /* One column of a mix. 2p - y is 2p + 1 plus y's complement. */
 INLINE vec mix_column(const mix_vectors *m, vec a, vec b, vec twice_p) {
-    return v_permute(a, b, m->first) + ((twice_p + 1) & m->minus) +
-           ((v_permute(a, b, m->second) & m->used) ^ m->minus);
+    const vec first = m->in_place ? a : v_permute(a, b, m->first);
+    return m->alone ? first
+                    : first + ((twice_p + 1) & m->minus) +
+                          ((v_permute(a, b, m->second) & m->used) ^ m->minus);
 }
 
 INLINE void wide_mix(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how,
                      size_t n) {
-    const mix_vectors m = expand_mix(how);
+    const mix_vectors m = expand_mix(how, VECTOR_LANES);
     vec column = v_all(0);
     UNROLL
     for (size_t j = 0; j < n; j++) {
@@ -282,7 +308,7 @@ INLINE void wide_scatter(fe *const *values, const fe *a, size_t count, size_t n)
         fe *value = values[i];
         UNROLL
         for (size_t j = 0; j < n; j++)
-            value[j] = a[MAX_LANES * j + i];
+            value[j] = a[VECTOR_LANES * j + i];
     }
 }
 

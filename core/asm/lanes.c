@@ -1,6 +1,7 @@
 /* The lane kernels' entry points, by width. This file is compiled twice: with AVX-512 IFMA, and as
  * plain C that any CPU, and Valgrind, can run. They are intrinsics and not assembly so that
  * MemorySanitizer can follow them. */
+#include "cpu.h"
 #include "lane_quadratic.h"
 #include "lane_waves.h"
 
@@ -69,9 +70,9 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
         L->dots[0] = short_dot_##name;                                                             \
     }
 
-#define DEFINE_SPLIT(name, h, in_registers)                                                        \
+#define DEFINE_SPLIT(name, h, method)                                                              \
     static void split_mul_##name(const field *S, fe *r, const fe *a, const fe *b) {                \
-        split_mul_raw(S, r, a, b, h, in_registers);                                                \
+        split_mul_raw(S, r, a, b, h, method);                                                      \
     }                                                                                              \
     static void split_mix_##name(const field *S, fe *r, const fe *a, const fe *b,                  \
                                  const lane_mix *how) {                                            \
@@ -84,10 +85,6 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
     static void split_shuffle_if_##name(const field *S, fe *r, ct_mask mask, lane_map from) {      \
         (void)S, permute_vectors_if(r, mask, split_sources(v_from_map(from)), h);                  \
     }                                                                                              \
-    static void split_select_##name(const field *S, fe *r, ct_mask mask, const fe *a,              \
-                                    const fe *b) {                                                 \
-        (void)S, select_vectors(r, v_all(mask), a, b, h);                                          \
-    }                                                                                              \
     static void split_gather_##name(const field *S, fe *r, const fe *const *values,                \
                                     size_t count) {                                                \
         (void)S, split_gather(r, values, count, h);                                                \
@@ -97,14 +94,12 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
         (void)S, split_scatter(values, a, count, h);                                               \
     }                                                                                              \
     static void use_split_##name(field *S) {                                                       \
-        S->mul_raw = split_mul_##name, S->mix = split_mix_##name, S->select = split_select_##name; \
+        S->mul_raw = split_mul_##name, S->mix = split_mix_##name,                                  \
         S->shuffle = split_shuffle_##name, S->shuffle_if = split_shuffle_if_##name;                \
         S->gather = split_gather_##name, S->scatter = split_scatter_##name;                        \
     }
 
-#define LIMBS_OF(table) ((table)->words / MAX_LANES)
-
-DEFINE_WIDE(any, LIMBS_OF(W), false)
+DEFINE_WIDE(any, VECTORS_OF(W), false)
 
 #define DEFINE_QUADRATIC(name, n)                                                                  \
     static void quadratic_dot_##name(const field *W, fe *r, const fe *a, ptrdiff_t a_step,         \
@@ -121,16 +116,14 @@ DEFINE_QUADRATIC(5, 5)
 DEFINE_QUADRATIC(6, 6)
 
 static void use_quadratic(lane_field *L) {
-    const size_t n = LIMBS_OF(&L->wide);
+    const size_t n = VECTORS_OF(&L->wide);
     L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
 }
 
 #define DEFINE_LADDER(name, form, vectors)                                                         \
     static void ladder_##name(const field *W, const wave *w, const limb *k, size_t bits) {         \
-        run_inlined_ladder((wave_kernels){W, form, vectors}, w, k, bits);                          \
+        run_inlined_ladder((wave_kernels){W, form, vectors, NULL, NULL}, w, k, bits);              \
     }
-
-DEFINE_SPLIT(any, LIMBS_OF(S), false)
 
 #ifdef __AVX512IFMA__
 
@@ -138,46 +131,57 @@ DEFINE_WIDE(5, 5, true)
 DEFINE_WIDE(6, 6, true)
 DEFINE_WIDE(8, 8, true)
 DEFINE_WIDE(10, 10, true)
-DEFINE_SPLIT(10, 5, true)
-DEFINE_SPLIT(20, 10, true)
+DEFINE_SPLIT(10, 5, STRAIGHT)
+DEFINE_SPLIT(20, 10, STRAIGHT)
+DEFINE_SPLIT(40, 20, SLIDING)
+DEFINE_SPLIT(any, VECTORS_OF(S), IN_STRIPS)
 DEFINE_LADDER(wide_10, WIDE, 10)
 DEFINE_LADDER(split_10, SPLIT, 5)
 
 void lane_kernels_ifma(lane_field *L) {
-    const size_t n = LIMBS_OF(&L->wide);
+    const size_t n = VECTORS_OF(&L->wide);
     (n == 5    ? use_wide_5
      : n == 6  ? use_wide_6
      : n == 8  ? use_wide_8
      : n == 10 ? use_wide_10
                : use_wide_any)(L);
-    (n == 10 ? use_split_10 : n == 20 ? use_split_20 : use_split_any)(&L->split);
+    (n == 10   ? use_split_10
+     : n == 20 ? use_split_20
+     : n == 40 ? use_split_40
+               : use_split_any)(&L->split);
     use_quadratic(L);
+    pair_chains_ifma(L);
+    if (cpu_halves_vectors())
+        lone_chains_ifma(L);
     if (n == 10)
         L->wide.ladder_waves = ladder_wide_10, L->split.ladder_waves = ladder_split_10;
 }
 
 #else
 
-DEFINE_WIDE(small, LIMBS_OF(W), true)
-DEFINE_SPLIT(small, LIMBS_OF(S), true)
-DEFINE_LADDER(wide_small, WIDE, LIMBS_OF(W))
-DEFINE_LADDER(split_small, SPLIT, LIMBS_OF(W))
+DEFINE_WIDE(small, VECTORS_OF(W), true)
+DEFINE_SPLIT(any, VECTORS_OF(S), method_for(VECTORS_OF(S)))
+DEFINE_LADDER(wide_small, WIDE, VECTORS_OF(W))
+DEFINE_LADDER(split_small, SPLIT, VECTORS_OF(W))
 
 void lane_kernels_plain(lane_field *L) {
-    const size_t n = LIMBS_OF(&L->wide);
+    const size_t n = VECTORS_OF(&L->wide);
     (n <= LARGEST_IN_REGISTERS ? use_wide_small : use_wide_any)(L);
-    (n / 2 <= LARGEST_IN_REGISTERS ? use_split_small : use_split_any)(&L->split);
+    use_split_any(&L->split);
     use_quadratic(L);
+    pair_chains_plain(L);
+    if (cpu_halves_vectors())
+        lone_chains_plain(L);
     if (n == 10)
         L->wide.ladder_waves = ladder_wide_small, L->split.ladder_waves = ladder_split_small;
 }
 
 void wave_by_table(const field *W, const wave *w) {
-    run_wave((wave_kernels){W, BY_TABLE, 0}, w);
+    run_wave((wave_kernels){W, .form = BY_TABLE}, w, MIXED);
 }
 
 void ladder_by_table(const field *W, const wave *w, const limb *k, size_t bits) {
-    run_ladder((wave_kernels){W, BY_TABLE, 0}, *w, W->lanes, k, bits);
+    run_ladder((wave_kernels){W, .form = BY_TABLE}, *w, W->lanes, k, bits);
 }
 
 #endif

@@ -47,6 +47,11 @@ static inline uint32_t multiplier_least(const multiplier *m) {
     return multiplier_is_hidden(m) ? m->least : m->value;
 }
 
+/* The steps that it takes as a uniform chain. */
+static inline uint32_t multiplier_uniform_steps(const multiplier *m) {
+    return multiplier_is_hidden(m) ? m->length : (uint32_t)m->uniform.length;
+}
+
 /* The shortest uniform chain for an odd prime below MAX_DEGREE. */
 uniform_chain uniform_chain_for(uint32_t prime);
 

@@ -15,9 +15,10 @@ static double wave(const kernel_costs *k, uint32_t steps) {
 
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points) {
     const kernel_costs *k = &model->kernels;
-    return k->lanes == 1                      ? points * prime->length * cost_curve_step(k)
-           : points > 1 && k->pairs_by_chains ? prime->length * k->wave[0]
-                                              : prime->bits * k->wave[points > 1];
+    const double step = k->chain_step[points > 1] * k->wave[0];
+    return k->lanes == 1 ? points * prime->length * cost_curve_step(k)
+           : step > 0    ? multiplier_uniform_steps(prime) * step
+                         : prime->bits * k->wave[points > 1];
 }
 
 double cost_ladder_half(const cost_model *model, uint32_t bits) {

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-/* Lanes pay by a factor's bits, and single values by its chain. */
+/* A ladder pays by a factor's bits. */
 static bool is_dearer(const batch_member *a, const batch_member *b, const cost_model *model) {
-    return model->kernels.lanes == 1 && a->chain.length != b->chain.length
-               ? a->chain.length > b->chain.length
-               : a->chain.value > b->chain.value;
+    const bool by_chains = model->kernels.lanes == 1 || model->kernels.chain_step[0] > 0;
+    return by_chains && a->chain.length != b->chain.length ? a->chain.length > b->chain.length
+                                                           : a->chain.value > b->chain.value;
 }
 
 static void describe(multiplier *m, uint32_t place, const batch_member *candidates, uint32_t n) {

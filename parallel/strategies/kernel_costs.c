@@ -90,28 +90,39 @@ kernel_costs costs_of_adx(size_t limbs) {
     return scaled(row->costs, (double)limbs / (double)row->measured_at);
 }
 
-kernel_costs costs_of_ifma(size_t limbs, bool split) {
-    kernel_costs costs = {
-        .mul = 68,
-        .sqr = 64,
-        .add = 10,
-        .term = 31,
-        .reduce = 44,
-        .move = 15,
-        .lanes = 8,
-        .wave_moves = 90,
-    };
+kernel_costs costs_of_ifma(size_t limbs, bool split, bool halved) {
+    static const kernel_costs zen5 = {.mul = 68,
+                                      .sqr = 64,
+                                      .add = 10,
+                                      .term = 31,
+                                      .reduce = 44,
+                                      .move = 15,
+                                      .lanes = 8,
+                                      .wave_moves = 90};
+    static const kernel_costs zen4 = {.mul = 120,
+                                      .sqr = 97,
+                                      .add = 14,
+                                      .term = 58,
+                                      .reduce = 75,
+                                      .move = 20,
+                                      .lanes = 8,
+                                      .wave_moves = 150};
+    kernel_costs costs = scaled(halved ? zen4 : zen5, (double)limbs / 10);
     /* A wave is three products and the sums between them. Split ones take about half, and a little
      * more where they run in strips. */
-    costs = scaled(costs, (double)limbs / 10);
-    costs.wave[1] = 3 * costs.mul + 4.5 * costs.add;
-    costs.wave[0] = split ? (limbs <= 20 ? 1.6 : 1.85) * costs.mul + 60 : costs.wave[1];
+    costs.wave[0] = costs.wave[1] = 3 * costs.mul + 4.5 * costs.add;
+    if (split) {
+        costs.wave[0] = (limbs <= 40 ? 1.6 : 1.85) * costs.mul + 60;
+        costs.chain_step[0] = !halved ? 0 : limbs == 10 ? 0.57 : 0.48;
+        costs.chain_step[1] = 0.92; /* one of its products is a square */
+    }
     return costs;
 }
 
 kernel_costs costs_abreast(kernel_costs lanes) {
     lanes.gcd *= lanes.lanes;
     lanes.lanes = 1;
+    lanes.chain_step[0] = lanes.chain_step[1] = 0;
     lanes.move = lanes.wave_moves = lanes.wave[0] = lanes.wave[1] = 0;
     return lanes;
 }
@@ -126,6 +137,7 @@ kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel) {
     costs.term = 4 * base.term;
     costs.reduce = 4 * reduce + 2 * base.add;
     costs.move = 2 * base.move;
+    costs.chain_step[0] = costs.chain_step[1] = 0;
     costs.wave[0] = costs.wave[1] = 3 * costs.mul + 16 * base.add;
     costs.wave_moves = 2 * base.wave_moves;
     if (own_kernel) {

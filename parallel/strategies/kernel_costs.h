@@ -15,9 +15,9 @@ typedef struct kernel_costs {
     unsigned lanes;
     /* With lanes, a wave of doublings and additions: for up to lanes / 4 points, then for more. */
     double wave[2];
-    bool
-        pairs_by_chains; /* two points are multiplied by chains of narrow waves, and not a ladder */
-    double wave_moves;   /* what KPS adds to each, to gather its points */
+    double wave_moves; /* what KPS adds to each, to gather its points */
+    /* For one point and for two: a chain's step, in narrow waves; or 0 if they take a ladder. */
+    double chain_step[2];
     /* The calling thread's own work: an inversion or a Legendre symbol; planning, for each task of
      * a new graph; and starting and ending a team of several. */
     double gcd, planning, region;
@@ -40,8 +40,8 @@ double cost_of_gcd(size_t bits);
 kernel_costs costs_of_portable(size_t limbs);
 kernel_costs costs_of_adx(size_t limbs);
 
-/* In 52-bit limbs, with or without a split table. */
-kernel_costs costs_of_ifma(size_t limbs, bool split);
+/* In 52-bit limbs, with or without a split table; `halved` is as cpu_halves_vectors. */
+kernel_costs costs_of_ifma(size_t limbs, bool split, bool halved);
 
 /* Fp2 over a table with those costs; or over costs_of_products, by the papers' convention. */
 kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel);

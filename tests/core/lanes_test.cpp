@@ -22,31 +22,41 @@ public:
         return values;
     }
 
-    fe *pack(const field *W, const Values &values) {
-        std::vector<const fe *> singles;
-        for (const Int &value : values) {
-            fe *limbs = K.room(n);
-            for (size_t j = 0; j < n; j++)
-                limbs[j] = Int(value >> (RADIX_BITS * j)).get_ui() & RADIX_MASK;
-            singles.push_back(limbs);
+    // Single values in a row.
+    fe *singles(const Values &values) {
+        fe *limbs = K.room(values.size() * n);
+        for (size_t at = 0; at < values.size() * n; at++)
+            limbs[at] = Int(values[at / n] >> (RADIX_BITS * (at % n))).get_ui() & RADIX_MASK;
+        return limbs;
+    }
+
+    // Its limbs must have carried.
+    Int valueOf(const fe *single) const {
+        Int value = 0;
+        for (size_t j = n; j-- > 0;) {
+            EXPECT_LE(single[j], RADIX_MASK);
+            value = (value << RADIX_BITS) + single[j];
         }
+        return value;
+    }
+
+    fe *pack(const field *W, const Values &values) {
+        std::vector<const fe *> list;
+        for (const Int &value : values)
+            list.push_back(singles({value}));
         fe *r = K.room(2 * W->words);
-        W->gather(W, r, singles.data(), W->lanes);
+        W->gather(W, r, list.data(), W->lanes);
         return r;
     }
 
     // Each lane is below bound * p, in carried limbs, and is congruent to what is expected.
     template <typename Expected>
     void expect(const field *W, const fe *a, int bound, const char *what, Expected expected) {
-        std::vector<fe *> singles(W->lanes);
-        std::generate(singles.begin(), singles.end(), [&] { return K.room(n); });
-        W->scatter(W, singles.data(), a, W->lanes);
+        std::vector<fe *> lanes(W->lanes);
+        std::generate(lanes.begin(), lanes.end(), [&] { return K.room(n); });
+        W->scatter(W, lanes.data(), a, W->lanes);
         for (unsigned lane = 0; lane < W->lanes; lane++) {
-            Int value = 0;
-            for (size_t j = n; j-- > 0;) {
-                ASSERT_LE(singles[lane][j], RADIX_MASK) << what;
-                value = (value << RADIX_BITS) + singles[lane][j];
-            }
+            const Int value = valueOf(lanes[lane]);
             ASSERT_LT(value, bound * p) << what << " mod " << p;
             ASSERT_EQ(mod(value - expected(lane), p), 0) << what << " mod " << p;
         }
@@ -206,33 +216,83 @@ TEST_P(Lanes, CurveEntriesAgreeWithTheOracleInEveryKindOfWidth) {
         const OracleCurve E{p, K.random()};
         for (size_t count : {1, 2}) {
             const Int x = K.random();
-            point *P[] = {K.pointAt(x), K.pointAt(x)};
+            const limb k = chain.value;
+            point *P[] = {K.pointAt(x), K.pointAt(x)}, *Q[] = {K.pointAt(x), K.pointAt(x)};
             K.F->xmul(K.F, P, count, K.curveAt(E.A), &list, 1, K.scratch());
+            K.F->ladder(K.F, Q, count, K.curveAt(E.A), &k, 11, K.scratch());
             EXPECT_EQ(K.affineX(P[count - 1]), E.multiply(x, 587)) << bits;
+            EXPECT_EQ(K.affineX(Q[count - 1]), E.multiply(x, 587)) << bits;
         }
     }
 }
 
-// The rule of point_take_product, where two points take chains in lanes.
-TEST_P(Lanes, ABrokenChainLeavesItsPointAndNotTheOther) {
-    const parameter_set &params = *setNamed("csidh-1024");
-    TestField K(fromLimbs(params.p, params.limbs), GetParam());
-    ASSERT_TRUE(lanes_take_chains(K.F, 2));
-    const OracleCurve E{K.p, 0};
-    const Int third = E.kernelOf(3, false), x = K.random();
-    size_t broken = 0;
-    for (uint32_t prime : {5, 7, 11, 13, 17, 101, 983}) {
-        multiplier chain;
-        multiplier_init(&chain, prime);
-        point *P[] = {K.pointAt(third), K.pointAt(x)};
-        const std::vector<limb> before(P[0], P[0] + 2 * K.F->words);
-        chain_in_lanes(K.F, P, K.curveAt(0), &chain.uniform, chain.length + prime % 3 + 1,
-                       K.scratch());
-        EXPECT_EQ(K.affineX(P[0]), third) << prime;
-        EXPECT_EQ(K.affineX(P[1]), E.multiply(x, prime)) << prime;
-        broken += std::equal(before.begin(), before.end(), P[0]) ? 1 : 0;
+// Gives the table a lone point's chains, whatever this CPU prefers.
+lane_chains *chainsFor(TestField &K, size_t count, backend which) {
+#ifdef ISOMT_HAVE_IFMA
+    if (which == BACKEND_IFMA)
+        lone_chains_ifma(&K.owner->lanes);
+#endif
+    if (which != BACKEND_IFMA)
+        lone_chains_plain(&K.owner->lanes);
+    return K.F->narrow->chains[count - 1];
+}
+
+// Montgomery's formulas need no prime: (X : Z) is compared with a ladder's, by cross products. The
+// coordinates are the extremes of the kernels' test, so the first squares meet those.
+TEST_P(Lanes, ChainsAgreeWithLaddersOnExtremeLimbsInEverySplitWidth) {
+    multiplier chain;
+    multiplier_init(&chain, 5);
+    const multiplier *list = &chain;
+    const limb five = 5;
+    for (const Int &p : extremeModuli()) {
+        LaneKernels kernels(p, GetParam());
+        TestField &K = kernels.K;
+        for (int round = 0; K.F->narrow != K.F->wide && round < (kernels.n <= 20 ? 16 : 4);
+             round++) {
+            const size_t count = 1 + round % 2, n = kernels.n;
+            const Values v = kernels.below(2 * p);
+            const curve *E = kernels.singles({K.random(), K.random()});
+            point *P[] = {kernels.singles({v[0], v[1]}), kernels.singles({v[2], v[6]})};
+            point *Q[] = {kernels.singles({v[0], v[1]}), kernels.singles({v[2], v[6]})};
+            chainsFor(K, count, GetParam())(K.F->narrow, P, E, &list, 1, nullptr);
+            K.F->ladder(K.F, Q, count, E, &five, 3, K.scratch());
+            for (size_t i = 0; i < count; i++) {
+                const Int X = kernels.valueOf(P[i]), Z = kernels.valueOf(P[i] + n);
+                ASSERT_LT(std::max(X, Z), 2 * p);
+                ASSERT_NE(mod(X, p) + mod(Z, p) + (mod(v[2 * i], p) == 0 ? 1 : 0), 0);
+                ASSERT_EQ(mod(X * kernels.valueOf(Q[i] + n) - Z * kernels.valueOf(Q[i]), p), 0)
+                    << p;
+            }
+            K.release();
+        }
     }
-    EXPECT_GT(broken, 0U);
+}
+
+// The rule of point_take_product. The chain is secret, and shorter than the steps that it runs.
+TEST_P(Lanes, ABrokenChainLeavesItsPointAndNotTheOther) {
+    for (const char *name : {"csidh-512", "csidh-1024"}) {
+        const parameter_set &params = *setNamed(name);
+        TestField K(fromLimbs(params.p, params.limbs), GetParam());
+        const OracleCurve E{K.p, 0};
+        const Int third = E.kernelOf(3, false), x = K.random();
+        for (size_t count : {1, 2}) {
+            size_t broken = 0;
+            for (uint32_t prime : {5, 7, 11, 13, 17, 101, 983}) {
+                const uniform_chain secret = uniform_chain_for(prime);
+                multiplier hidden{};
+                hidden.least = 3;
+                hidden.length = secret.length + prime % 3;
+                const multiplier *list = &hidden;
+                point *P[] = {K.pointAt(third), K.pointAt(x)};
+                const std::vector<limb> before(P[0], P[0] + 2 * K.F->words);
+                chainsFor(K, count, GetParam())(K.F->narrow, P, K.curveAt(0), &list, 1, &secret);
+                EXPECT_EQ(K.affineX(P[0]), third) << prime;
+                EXPECT_EQ(K.affineX(P[1]), count == 2 ? E.multiply(x, prime) : x) << prime;
+                broken += std::equal(before.begin(), before.end(), P[0]) ? 1 : 0;
+            }
+            EXPECT_GT(broken, 0U);
+        }
+    }
 }
 
 } // namespace

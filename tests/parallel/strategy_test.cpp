@@ -119,7 +119,8 @@ TEST(ParallelPlanner, ComesCloseToExhaustiveSearchOnSmallWalks) {
     const std::vector<std::vector<uint32_t>> walks = {
         {3, 5, 7, 11, 13, 17, 19}, {5, 29, 61, 127, 251, 587}, {101, 103, 107, 109, 113, 127, 131}};
     double worst = 1, sum = 0, cases = 0;
-    for (const kernel_costs &costs : {costs_of_adx(8), costs_of_ifma(10, true)}) {
+    for (const kernel_costs &costs :
+         {costs_of_adx(8), costs_of_ifma(10, true, true), costs_of_ifma(10, true, false)}) {
         for (unsigned workers : {2, 3, 4, 8}) {
             for (size_t turn = 0; turn < 2 * walks.size(); turn++) {
                 const std::vector<uint32_t> &degrees = walks[turn / 2];
@@ -230,7 +231,7 @@ TEST(ParallelPlanner, PushesMorePointsWhereThereAreLanesAndStillGainsFromThreads
                 points += span_size(round.plan->tasks[i].range);
         return points;
     };
-    const kernel_costs lanes = costs_of_ifma(10, true);
+    const kernel_costs lanes = costs_of_ifma(10, true, false);
     const FirstRound alone(STYLE_OAYT, STRATEGY_OPTIMAL, 1, FORMULA_HYBRID, lanes);
     EXPECT_GT(pushed(alone), pushed(FirstRound(STYLE_OAYT, STRATEGY_OPTIMAL, 1)));
     EXPECT_GT(alone.time() /

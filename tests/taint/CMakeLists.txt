@@ -55,7 +55,7 @@ planted_leaks(portable)
 # The rest is for scripts/test-taint, which repeats it all with each compiler and level.
 if(ISOMT_BUILD_CHECKS)
   foreach(groups "adx;real" "adx;widths" "adx;widest" "portable;coding;variants;ladders"
-          "portable;real" "portable;widths" "plain-lanes;split" "plain-lanes;quadratic")
+          "portable;real" "portable;widths" "plain-lanes;split" "plain-lanes;lone" "plain-lanes;quadratic")
     taint_test(${groups})
   endforeach()
 else()

@@ -101,6 +101,7 @@ static const struct taint_case {
     {"brief", {"toy", "few-oayt", 2, PARALLEL}, " action "},
     {"brief", {"toy", "few-ctidh", 1, SVELU}, " action "},
     {"split", {"csidh-512", "few-dummy-free", .threads = 1}, " action "},
+    {"lone", {"csidh-512", "few-ctidh", .threads = 1}, " action "},
     {"quadratic", {"toy-bsidh", .threads = 1}, " public_key "},
 
     /* With lanes, many actions on one thread run abreast. */
@@ -192,6 +193,10 @@ static void run_case(const struct taint_case *c, backend which) {
         run_tainted(&(operation){"crew", SECRET, act_as_crew, NULL}, s);
         scene_close(s);
         return;
+    }
+    if (strcmp(c->group, "lone") == 0) { /* only some CPUs choose these, and Valgrind's does not */
+        check(context_prepare(s->context));
+        lone_chains_plain(&s->context->e->lanes);
     }
     const bool needs_ladders = strcmp(c->group, "ladders") == 0 && which <= BACKEND_ADX;
     size_t ladders = 0;
