@@ -100,11 +100,11 @@ static void add_multiple(builder *b, node *child, const node parent, uint32_t st
         task.kind = TASK_XMUL_OPPOSITE;
 
     const bool interruptible = stored && setting->workers > 1;
-    /* The root has the team to itself, and in lanes one point may still be quicker than two. */
-    const kernel_costs *k = &setting->model.kernels;
-    const bool apart =
-        points_go_apart(setting) ||
-        (setting->workers > 1 && parent.slot == ROOT_SLOT && k->wave[0] < k->wave[1]);
+    /* In lanes one point may still be quicker than two. That pays on the way to a kernel if a
+     * worker is spare: at the root, or beyond the one that makes the stored node. */
+    const double *wave = setting->model.kernels.wave;
+    const bool spare = setting->workers > (parent.slot == ROOT_SLOT ? 1 : 2) && !stored;
+    const bool apart = points_go_apart(setting) || (spare && wave[0] < wave[1]);
     if (task.kind == TASK_XMUL && apart && child->points == 2) {
         task.chain.points = 1;
         for (int side = 0; side < 2; side++, task.chain.source++, task.chain.target++) {
