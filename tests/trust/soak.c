@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "csidh_curves.h"
 #include "scene.h"
 #include "sets.h"
 
@@ -72,17 +73,40 @@ static isomt_context *any_context(struct entry *e) {
     return c;
 }
 
+/* A public key, made among others in one call. On one thread with lanes they run abreast. */
+static void walk_in_company(isomt_context *c, uint8_t *to, const isomt_keyspace *keyspace,
+                            const uint8_t *secret) {
+    enum { COMPANY = 8 };
+    const size_t n = keyspace->params->degrees, place = below(COMPANY);
+    static int32_t exponents[COMPANY * MAX_DEGREES];
+    isomt_curve *curves[COMPANY];
+    for (size_t i = 0; i < COMPANY; i++) {
+        uint8_t other[MAX_DEGREES];
+        check(isomt_csidh_generate(c, other, n, keyspace));
+        exponents_of_secret(exponents + i * n, i == place ? secret : other, n);
+        check(isomt_curve_create(&curves[i], keyspace->params));
+    }
+    check(isomt_csidh_action_many(c, curves, keyspace, exponents, n,
+                                  (const isomt_curve *const *)curves, COMPANY));
+    check(isomt_curve_encode(to, isomt_params_element_size(keyspace->params), curves[place]));
+    for (size_t i = 0; i < COMPANY; i++)
+        isomt_curve_destroy(curves[i]);
+}
+
 /* On a toy set a public key may be the start curve, which an action takes and derive would not. */
 static void walk_csidh(struct entry *e, uint8_t *to, const isomt_keyspace *keyspace,
                        const uint8_t *secret, const uint8_t *from) {
     const size_t n = keyspace->params->degrees, size = isomt_params_element_size(keyspace->params);
     isomt_context *c = any_context(e);
-    isomt_status status = from
-                              ? isomt_csidh_derive_raw(c, to, size, keyspace, secret, n, from, size)
-                              : ISOMT_ERROR_START_CURVE;
-    if (status == ISOMT_ERROR_START_CURVE)
-        status = isomt_csidh_public_key(c, to, size, keyspace, secret, n);
-    check(status);
+    const isomt_status status =
+        from ? isomt_csidh_derive_raw(c, to, size, keyspace, secret, n, from, size)
+             : ISOMT_ERROR_START_CURVE;
+    if (status != ISOMT_ERROR_START_CURVE)
+        check(status);
+    else if (isomt_context_backend(c) == ISOMT_BACKEND_IFMA && below(4) == 0)
+        walk_in_company(c, to, keyspace, secret);
+    else
+        check(isomt_csidh_public_key(c, to, size, keyspace, secret, n));
 }
 
 static void exchange(struct entry *e) {
