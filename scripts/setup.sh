@@ -10,7 +10,7 @@ TEST_NEEDS=("${BUILD_NEEDS[@]}" g++@c++ python3@python3 valgrind@valgrind libgte
     libgmp-dev@pc:gmpxx libbenchmark-dev@pc:benchmark qemu-user@qemu-x86_64 strace@strace)
 # shellcheck disable=SC2034 # for the scripts that source this
 CLANG_NEEDS=("${TEST_NEEDS[@]}" clang@clang llvm@llvm-symbolizer libomp-dev@deb:libomp-dev
-    libclang-rt-dev@deb:libclang-rt-dev)
+    libclang-rt-dev@deb:libclang-rt-dev libzydis-dev@deb:libzydis-dev)
 
 is_present() {
     case $1 in

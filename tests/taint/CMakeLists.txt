@@ -44,6 +44,18 @@ if(NOT checker)
   return()
 endif()
 
+find_library(ZYDIS Zydis)
+if(ZYDIS AND TARGET isomt_ifma)
+  add_executable(footprints footprints.c stepper.c)
+  target_link_libraries(footprints PRIVATE isomt_scenes ${ZYDIS})
+  add_test(NAME taint.ifma_footprints COMMAND footprints $<$<BOOL:${ISOMT_BUILD_CHECKS}>:all>)
+  add_dependencies(taint footprints)
+else()
+  add_test(NAME taint.ifma_footprints
+           COMMAND sh -c "echo 'skipped: it needs x86-64 and Zydis'; exit 77")
+endif()
+set_tests_properties(taint.ifma_footprints PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+
 taint_test(adx calls coding)
 taint_test(adx styles variants ladders)
 taint_test(portable calls styles)
