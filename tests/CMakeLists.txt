@@ -22,6 +22,9 @@ foreach(layer core scheduler parallel api)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   add_executable(${layer}_test ${sources})
   target_link_libraries(${layer}_test PRIVATE isomt_test_support)
+  if(NOT DEFINED CMAKE_UNITY_BUILD) # one unit compiles Google Test's templates once
+    set_target_properties(${layer}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
