@@ -1,6 +1,6 @@
 add_subdirectory(recipe)
 
-set(lane_kernels asm/lanes.c asm/lone_chains.c asm/pair_chains.c)
+set(lane_kernels asm/lanes.c asm/lone_chains.c asm/pair_chains.c asm/parts.c)
 isomt_layer(isomt_core ${lane_kernels}
   cpu.c curve.c elligator.c field.c field_abreast.c field_adx.c field_counting.c field_lanes.c
   field_portable.c field_quadratic.c four_isogeny.c full_order.c gcd.c group_order.c

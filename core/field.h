@@ -95,8 +95,9 @@ struct field {
     /* The table whose elements hold several of this one's, or this table itself. See lanes.h. */
     const field *wide;
     /* Where there are lanes, the quickest table for four values. It may have only `gather`,
-     * `scatter`, the shuffles, `mul_raw`, `mix` and the waves. */
+     * `scatter`, `mix` and the waves. */
     const field *narrow;
+    const field *parts; /* optional: the narrow table of Fp2 over this one */
 
     /* Tables of several lanes. `gather` and `scatter` serve the first `count` lanes, and gather
      * repeats the last value in the others. */
@@ -117,7 +118,8 @@ struct field {
     void (*mix)(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how);
     lane_wave *wave;
     lane_ladder *ladder_waves;
-    lane_chains *chains[2]; /* narrow only: for one point and for two, where they beat a ladder */
+    lane_ladder *basis_waves; /* optional, and narrow only: see basis_ladder_in_lanes */
+    lane_chains *chains[2];   /* narrow only: for one point and for two, where they beat a ladder */
     /* As `dot`, but every lane is multiplied by the given lane of b. */
     void (*dot_lane)(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);

@@ -134,6 +134,7 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
     const size_t n = F->words;
     *W = (field){.mod = F->mod, .words = MAX_LANES * n, .lanes = MAX_LANES, .one = L->wide_one};
     *S = (field){.mod = F->mod, .words = MAX_LANES * n / 2, .lanes = MAX_LANES / 2};
+    L->parts = (field){.mod = F->mod, .words = MAX_LANES * n, .lanes = MAX_LANES / 2};
     W->dot = wide_dot, W->dot_lane = wide_dot_lane;
     L->dot_limit = dot_limit_for(F->mod.bits, n);
     W->wave = S->wave = wave_by_table, W->ladder_waves = S->ladder_waves = ladder_by_table;
@@ -145,7 +146,9 @@ void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels
     to_radix_52(F, W->constants[LANE_P], F->mod.p);
     to_radix_52(F, W->constants[LANE_TWICE_P], twice_p);
     lanes_broadcast(W, L->wide_one, F->one);
+    memcpy(L->parts.constants, W->constants, sizeof W->constants);
     F->wide = F->narrow = W;
+    F->parts = lane_limbs_parted(F->mod.bits) ? &L->parts : NULL;
     if (lane_limbs_split(F->mod.bits))
         init_split(L);
 }

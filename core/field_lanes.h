@@ -12,6 +12,7 @@ enum {
     RADIX_BITS = 52,
     SPARE_BITS = 4,
     STRIP = 5,
+    LARGEST_IN_REGISTERS = 10,
     LARGEST_QUADRATIC = 6, /* limbs for which Fp2 has a kernel of its own */
     SPLIT_WORDS = MAX_LANES * MAX_ELEMENT_WORDS / 2
 };
@@ -30,7 +31,7 @@ typedef void short_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, con
 
 typedef struct lane_field {
     field wide; /* first, so that its kernels find the rest */
-    field single, split;
+    field single, split, parts;
     split_constants for_split[2]; /* in vectors of eight lanes, and of four */
     /* Of at most dot_limit terms in Fp; and, unless it is NULL, of half as many in Fp2. */
     short_dot *dots[2];
@@ -45,17 +46,29 @@ lane_kernels lane_kernels_ifma, lane_kernels_plain;
 /* Give the split table its chains: for two points, and in vectors half as long for one. */
 lane_kernels pair_chains_ifma, pair_chains_plain, lone_chains_ifma, lone_chains_plain;
 
+/* Give Fp2's narrow table its kernels. */
+lane_kernels parts_ifma, parts_plain;
+
 /* Builds the tables for any odd prime of up to 4096 bits. L->single is the one to use. */
 void field_init_lanes(lane_field *L, const limb *p, size_t p_limbs, lane_kernels *kernels);
 
 /* The widths that have kernels: 5, 6, 8, then multiples of STRIP. */
 size_t lane_limbs_for(size_t bits);
 
+/* The narrow tables' products need one more spare bit. */
+static inline bool lane_limbs_roomy(size_t bits) {
+    return bits + SPARE_BITS < lane_limbs_for(bits) * RADIX_BITS;
+}
+
 /* Whether a prime of this size has a split table. Each half is whole strips; shorter products wait
- * on the reduction and gain nothing. Its reduction needs one more spare bit. */
+ * on the reduction and gain nothing. */
 static inline bool lane_limbs_split(size_t bits) {
-    const size_t n = lane_limbs_for(bits);
-    return n % ((size_t)2 * STRIP) == 0 && bits + SPARE_BITS < n * RADIX_BITS;
+    return lane_limbs_for(bits) % ((size_t)2 * STRIP) == 0 && lane_limbs_roomy(bits);
+}
+
+/* Whether its Fp2 has a narrow table. */
+static inline bool lane_limbs_parted(size_t bits) {
+    return lane_limbs_for(bits) <= LARGEST_IN_REGISTERS && lane_limbs_roomy(bits);
 }
 
 static inline const lane_field *lanes_of_split(const field *S) {

@@ -196,7 +196,8 @@ const field *field_init_quadratic(quadratic_field *Q, const field *base) {
         W->gather = gather, W->scatter = scatter, W->shuffle = shuffle;
         W->shuffle_if = shuffle_if, W->wave = wave_by_table, W->ladder_waves = ladder_by_table;
         W->mix = mix, W->dot_lane = dot_lane;
-        F->wide = F->narrow = W;
+        F->wide = W;
+        F->narrow = base->parts ? base->parts : W;
         lanes_serve_single_values(F);
     }
     return F;

@@ -73,6 +73,19 @@ void ladder_in_lanes(const field *F, point *const *P, size_t count, const curve 
     ladder(F, P, count, E, k, bits, true, scratch);
 }
 
+void basis_ladder_in_lanes(const field *F, point *P, const point *Q, const point *difference,
+                           const curve *E, const limb *k, size_t bits, arena scratch) {
+    const field *N = F->narrow;
+    const size_t Z = F->words;
+    wave w = begin_waves(F, N, E, &scratch);
+    N->gather(N, w.result, (const fe *[]){Q, Q + Z, P, P + Z}, 4);
+    w.differences =
+        lanes_gather(N, fe_take(N, &scratch, 1),
+                     (const fe *[]){difference, difference, difference, difference + Z}, 4);
+    N->basis_waves(N, &w, k, bits);
+    take_points(F, N, &w, &P, 1, 2, 0);
+}
+
 static void run_steps(const field *F, const field *W, wave *w, fe *slots, const program *steps,
                       uint32_t first, uint32_t count, fe *differences) {
     const size_t slot = SLOT_ELEMENTS * F->words;

@@ -18,6 +18,11 @@ void xmul_in_lanes(const field *F, point *const *P, size_t count, const curve *E
 void ladder_in_lanes(const field *F, point *const *P, size_t count, const curve *E, const limb *k,
                      size_t bits, arena scratch);
 
+/* Adds [k] Q to P, given their difference, in constant time in k. Needs the narrow table's
+ * `basis_waves`: a wave for each bit, from right to left. */
+void basis_ladder_in_lanes(const field *F, point *P, const point *Q, const point *difference,
+                           const curve *E, const limb *k, size_t bits, arena scratch);
+
 void multiples_in_lanes(const field *F, fe *slots, const curve *E, const program *steps,
                         arena scratch);
 

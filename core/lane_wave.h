@@ -68,6 +68,11 @@ INLINE wave_pattern pattern_of(unsigned lanes, unsigned doublings) {
     return w;
 }
 
+/* The addition in lanes x and x + 1 finds its difference as (X_D, Z_D). */
+INLINE void take_differences_plain(wave_pattern *w, unsigned x) {
+    w->Y.first ^= lane_map_entry(x, 1) | lane_map_entry(x + 1, 1);
+}
+
 /* Through the table's own kernels, for any table with lanes. */
 lane_wave wave_by_table;
 lane_ladder ladder_by_table;

@@ -32,7 +32,9 @@ kernel_costs engine_usual_costs(backend which, const limb *p, size_t p_limbs, un
             : costs_of_ifma(lane_limbs_for(bits), lane_limbs_split(bits), cpu_halves_vectors());
     costs.gcd = cost_of_gcd(bits);
     const bool own_kernel = costs.lanes > 1 && lane_limbs_for(bits) <= LARGEST_QUADRATIC;
-    return degree == 2 ? costs_of_quadratic(costs, own_kernel) : costs;
+    return degree == 2
+               ? costs_of_quadratic(costs, own_kernel, costs.lanes > 1 && lane_limbs_parted(bits))
+               : costs;
 }
 
 static void choose_field(engine *e, const limb *p, size_t p_limbs, unsigned degree) {

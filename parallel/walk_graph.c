@@ -196,7 +196,13 @@ static node add_root(builder *b) {
     plan->secret_ladder = true;
     memcpy(plan->basis_slots, (uint32_t[]){ROOT_SLOT, plan->slot_count, plan->slot_count + 1},
            sizeof plan->basis_slots);
-    add_ladders(b, &given, 0, (span){0, 0}, b->spec->secret_bits);
+    if (b->setting->model.kernels.basis_waves) {
+        plan->slot_count += 2;
+        given.writer[0] =
+            add_task(b, (walk_task){TASK_BASIS_LADDER, .range = {0, b->spec->secret_bits}});
+    } else {
+        add_ladders(b, &given, 0, (span){0, 0}, b->spec->secret_bits);
+    }
     return given;
 }
 

@@ -37,6 +37,8 @@ task_label walk_task_label(const walk_plan *plan, const walk_task *task, const b
         return over("xmul", task->kind == TASK_DOUBLINGS ? "doublings" : "additions", plan,
                     plan->secret_ladder ? (span){0, plan->step_count}
                                         : plan->ladders[task->ladder.index].factors);
+    if (task->kind == TASK_BASIS_LADDER)
+        return over("xmul", "ladder", plan, (span){0, plan->step_count});
     if (task->kind < TASK_DOUBLINGS)
         return over("xmul", "", plan, task->range);
     task_label label = label_isogeny(plan, task);

@@ -21,6 +21,7 @@ typedef enum task_kind {
     TASK_XMUL_OPPOSITE, /* multiplies a pair, for each step only on the other side than it */
     TASK_DOUBLINGS,     /* the two halves of a ladder, by a product of factors or a secret */
     TASK_ADDITIONS,
+    TASK_BASIS_LADDER, /* both halves of the secret's, in lanes */
     TASK_KPS,
     TASK_POWERS, /* for xISOG */
     TASK_CODOMAIN_RESULTANT,

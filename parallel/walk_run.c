@@ -5,6 +5,7 @@
 #include "graph_run.h"
 #include "hidden_factors.h"
 #include "isogeny.h"
+#include "lane_curve.h"
 #include "montgomery_codomain.h"
 #include "two_torsion.h"
 #include "walk_label.h"
@@ -91,6 +92,13 @@ static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
     else
         ladder_additions(w->F, sum, rest, noted, w->pair_words, k, bits.from, span_size(bits),
                          scratch);
+}
+
+static void run_basis_ladder(const walk *w, const walk_task *task, arena scratch) {
+    const uint32_t *slots = w->plan->basis_slots;
+    basis_ladder_in_lanes(w->F, walk_point(w, slots[0]), walk_point(w, slots[1]),
+                          walk_point(w, slots[2]), walk_curve(w, 0), w->scalar, task->range.to,
+                          scratch);
 }
 
 static void run_chain(const walk *w, const walk_task *task, arena scratch) {
@@ -271,6 +279,9 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     case TASK_DOUBLINGS:
     case TASK_ADDITIONS:
         run_ladder(w, task, scratch);
+        break;
+    case TASK_BASIS_LADDER:
+        run_basis_ladder(w, task, scratch);
         break;
     case TASK_KPS:
         run_kps(w, task, scratch);

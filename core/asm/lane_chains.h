@@ -50,7 +50,7 @@ INLINE void run_chain(wave_kernels k, vec *room, const uniform_chain *chain, uin
         set_own_hadamard(&to_uv, x);
         set_lane(&carried, x, x, 0, 0), set_lane(&carried, z, z, 0, 0);
         crossed |= lane_map_entry(x, z) | lane_map_entry(z, x);
-        additions.Y.first ^= lane_map_entry(x, 1) | lane_map_entry(z, 1); /* (X, Z) as (Z, X) */
+        take_differences_plain(&additions, x);
     }
     copy_element(k, ELEMENT(LOW), ELEMENT(INPUT));
     copy_element(k, ELEMENT(GAP), ELEMENT(INPUT));

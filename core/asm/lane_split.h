@@ -174,16 +174,20 @@ INLINE vec split_sources(vec by_value) {
     return (for_both_lanes(by_value) << 1) - UPPER_LANES;
 }
 
+INLINE mix_vectors expand_split_mix(const lane_mix *how) {
+    const mix_vectors m = expand_mix(how, VECTOR_LANES / 2);
+    return (mix_vectors){split_sources(m.first),
+                         split_sources(m.second),
+                         for_both_lanes(m.used),
+                         for_both_lanes(m.minus),
+                         m.in_place,
+                         m.alone};
+}
+
 /* A first pass finds what the lower half carries into the upper one. */
 INLINE void split_mix(const field *S, fe *r, const fe *a, const fe *b, const lane_mix *how,
                       size_t h) {
-    mix_vectors m = expand_mix(how, VECTOR_LANES / 2);
-    m = (mix_vectors){split_sources(m.first),
-                      split_sources(m.second),
-                      for_both_lanes(m.used),
-                      for_both_lanes(m.minus),
-                      m.in_place,
-                      m.alone};
+    const mix_vectors m = expand_split_mix(how);
     vec columns[LARGEST_HALF], carry = v_all(0);
     UNROLL
     for (size_t j = 0; j < h; j++) {

@@ -9,8 +9,6 @@
 
 #include "lane_vector.h"
 
-enum { LARGEST_IN_REGISTERS = 10 };
-
 /* The vectors in an element. */
 #define VECTORS_OF(table) ((table)->words / MAX_LANES)
 
@@ -252,9 +250,8 @@ INLINE vec mix_column(const mix_vectors *m, vec a, vec b, vec twice_p) {
                           ((v_permute(a, b, m->second) & m->used) ^ m->minus);
 }
 
-INLINE void wide_mix(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how,
-                     size_t n) {
-    const mix_vectors m = expand_mix(how, VECTOR_LANES);
+INLINE void mix_and_carry(const field *W, fe *r, const fe *a, const fe *b, mix_vectors m,
+                          size_t n) {
     vec column = v_all(0);
     UNROLL
     for (size_t j = 0; j < n; j++) {
@@ -284,6 +281,15 @@ INLINE void select_vectors(fe *r, vec mask, const fe *if_true, const fe *if_fals
     for (size_t j = 0; j < count; j++) {
         const vec a = ((const vec *)if_true)[j], b = ((const vec *)if_false)[j];
         ((vec *)r)[j] = b ^ (mask & (a ^ b));
+    }
+}
+
+INLINE void swap_vectors(vec mask, fe *a, fe *b, size_t count) {
+    UNROLL
+    for (size_t j = 0; j < count; j++) {
+        const vec change = mask & (((vec *)a)[j] ^ ((vec *)b)[j]);
+        ((vec *)a)[j] ^= change;
+        ((vec *)b)[j] ^= change;
     }
 }
 

@@ -7,16 +7,11 @@
 
 static void select_lanes(const field *W, fe *r, ct_mask mask, const fe *if_true, const fe *if_false,
                          size_t n) {
-    select_vectors(r, v_from_map(mask), if_true, if_false, n * W->words / MAX_LANES);
+    select_vectors(r, v_from_map(mask), if_true, if_false, n * VECTORS_OF(W));
 }
 
 static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
-    const vec chosen = v_from_map(mask);
-    for (size_t j = 0, count = n * W->words / MAX_LANES; j < count; j++) {
-        const vec change = chosen & (((vec *)a)[j] ^ ((vec *)b)[j]);
-        ((vec *)a)[j] ^= change;
-        ((vec *)b)[j] ^= change;
-    }
+    swap_vectors(v_from_map(mask), a, b, n * VECTORS_OF(W));
 }
 
 #define DEFINE_WIDE(name, n, in_registers)                                                         \
@@ -46,7 +41,7 @@ static void swap_lanes(const field *W, ct_mask mask, fe *a, fe *b, size_t n) {
             wide_dot(W, r, a, a_step, (operand){b, false}, b_step, terms, n, in_registers);        \
     }                                                                                              \
     static void mix_##name(const field *W, fe *r, const fe *a, const fe *b, const lane_mix *how) { \
-        wide_mix(W, r, a, b, how, n);                                                              \
+        mix_and_carry(W, r, a, b, expand_mix(how, MAX_LANES), n);                                  \
     }                                                                                              \
     static void shuffle_##name(const field *W, fe *r, const fe *a, const fe *b, lane_map from) {   \
         (void)W, permute_vectors(r, a, b, v_from_map(from), n);                                    \
@@ -120,10 +115,10 @@ static void use_quadratic(lane_field *L) {
     L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
 }
 
-#define DEFINE_LADDER(name, form, vectors)                                                         \
-    static void ladder_##name(const field *W, const wave *w, const limb *k, size_t bits) {         \
-        run_inlined_ladder((wave_kernels){W, form, vectors, NULL, NULL}, w, k, bits);              \
-    }
+/* For 10 limbs, whose products are short enough to gain from inlining. */
+static void split_ladder(const field *S, const wave *w, const limb *k, size_t bits) {
+    run_inlined_ladder((wave_kernels){S, SPLIT, 5, NULL, NULL}, w, k, bits, false);
+}
 
 #ifdef __AVX512IFMA__
 
@@ -135,8 +130,6 @@ DEFINE_SPLIT(10, 5, STRAIGHT)
 DEFINE_SPLIT(20, 10, STRAIGHT)
 DEFINE_SPLIT(40, 20, SLIDING)
 DEFINE_SPLIT(any, VECTORS_OF(S), IN_STRIPS)
-DEFINE_LADDER(wide_10, WIDE, 10)
-DEFINE_LADDER(split_10, SPLIT, 5)
 
 void lane_kernels_ifma(lane_field *L) {
     const size_t n = VECTORS_OF(&L->wide);
@@ -150,30 +143,30 @@ void lane_kernels_ifma(lane_field *L) {
      : n == 40 ? use_split_40
                : use_split_any)(&L->split);
     use_quadratic(L);
+    parts_ifma(L);
     pair_chains_ifma(L);
     if (cpu_halves_vectors())
         lone_chains_ifma(L);
     if (n == 10)
-        L->wide.ladder_waves = ladder_wide_10, L->split.ladder_waves = ladder_split_10;
+        L->split.ladder_waves = split_ladder;
 }
 
 #else
 
 DEFINE_WIDE(small, VECTORS_OF(W), true)
 DEFINE_SPLIT(any, VECTORS_OF(S), method_for(VECTORS_OF(S)))
-DEFINE_LADDER(wide_small, WIDE, VECTORS_OF(W))
-DEFINE_LADDER(split_small, SPLIT, VECTORS_OF(W))
 
 void lane_kernels_plain(lane_field *L) {
     const size_t n = VECTORS_OF(&L->wide);
     (n <= LARGEST_IN_REGISTERS ? use_wide_small : use_wide_any)(L);
     use_split_any(&L->split);
     use_quadratic(L);
+    parts_plain(L);
     pair_chains_plain(L);
     if (cpu_halves_vectors())
         lone_chains_plain(L);
     if (n == 10)
-        L->wide.ladder_waves = ladder_wide_small, L->split.ladder_waves = ladder_split_small;
+        L->split.ladder_waves = split_ladder;
 }
 
 void wave_by_table(const field *W, const wave *w) {

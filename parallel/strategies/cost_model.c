@@ -25,6 +25,11 @@ double cost_ladder_half(const cost_model *model, uint32_t bits) {
     return bits * cost_curve_step(&model->kernels);
 }
 
+double cost_basis_ladder(const cost_model *model, uint32_t bits) {
+    const kernel_costs *k = &model->kernels;
+    return k->lanes > 1 ? bits * k->wave[0] : 2 * cost_ladder_half(model, bits);
+}
+
 static double monomials(const kernel_costs *k, uint32_t degree) {
     if (degree == 1)
         return 0;

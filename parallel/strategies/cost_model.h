@@ -14,6 +14,9 @@ double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t poin
 /* Either half of a right-to-left ladder, in single values. */
 double cost_ladder_half(const cost_model *model, uint32_t bits);
 
+/* Both, in waves if there are lanes. */
+double cost_basis_ladder(const cost_model *model, uint32_t bits);
+
 double cost_program(const cost_model *model, const program *steps);
 double cost_kps(cost_model *model, const isogeny_shape *shape, const kernel_piece *piece);
 

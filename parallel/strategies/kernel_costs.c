@@ -128,7 +128,7 @@ kernel_costs costs_abreast(kernel_costs lanes) {
 }
 
 /* At B-SIDH's widths a kernel's fixed costs count, and `scaled` leaves those out. */
-kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel) {
+kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel, bool narrow_table) {
     const double reduce = 1.6 * base.reduce + base.add;
     kernel_costs costs = base;
     costs.mul = 4 * base.term + 2 * reduce + 2 * base.add;
@@ -147,6 +147,9 @@ kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel) {
         costs.sqr = 0.8 * costs.mul;
         costs.wave[0] = costs.wave[1] = 3 * costs.mul + 24 * base.add;
     }
+    if (narrow_table)
+        costs.wave[0] = 3 * (2 * base.term + base.reduce) + 8 * base.add;
+    costs.basis_waves = narrow_table;
     return costs;
 }
 

@@ -18,6 +18,7 @@ typedef struct kernel_costs {
     double wave_moves; /* what KPS adds to each, to gather its points */
     /* For one point and for two: a chain's step, in narrow waves; or 0 if they take a ladder. */
     double chain_step[2];
+    bool basis_waves; /* a narrow wave serves both halves of a three-point ladder */
     /* The calling thread's own work: an inversion or a Legendre symbol; planning, for each task of
      * a new graph; and starting and ending a team of several. */
     double gcd, planning, region;
@@ -44,7 +45,7 @@ kernel_costs costs_of_adx(size_t limbs);
 kernel_costs costs_of_ifma(size_t limbs, bool split, bool halved);
 
 /* Fp2 over a table with those costs; or over costs_of_products, by the papers' convention. */
-kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel);
+kernel_costs costs_of_quadratic(kernel_costs base, bool own_kernel, bool narrow_table);
 kernel_costs costs_of_quadratic_products(void);
 
 #endif

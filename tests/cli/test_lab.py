@@ -158,7 +158,7 @@ class Plan(Lab):
         self.program = "bsidh_mt"
         tasks = self.report("plan", "-t", 4, "--strategy", "per-curve")["graphs"][0]["tasks"]
         spans = {True: [], False: []}
-        for t in tasks:
+        for t in (t for t in tasks if t["name"] != "xmul 1"):  # that only copies a point
             spans[t["kind"] == "xmul"].append((t["start_ms"] + 1e-7, t["start_ms"] + t["cost_ms"]))
         self.assertFalse(any(a < d and c < b for a, b in spans[True] for c, d in spans[False]))
 

@@ -268,6 +268,38 @@ TEST_P(Lanes, ChainsAgreeWithLaddersOnExtremeLimbsInEverySplitWidth) {
     }
 }
 
+// Both tables compute the same polynomials, so even the projective coordinates agree. The narrow
+// table's first products meet the extreme values.
+TEST_P(Lanes, TheNarrowTableOfFp2AgreesWithTheWideOneOnExtremeLimbs) {
+    const limb k = 0b101101;
+    size_t tried = 0;
+    for (const Int &p : extremeModuli()) {
+        LaneKernels kernels(p, GetParam());
+        const auto Q = std::make_unique<quadratic_field>();
+        const field *F = field_init_quadratic(Q.get(), kernels.K.F);
+        const size_t n = kernels.n, words = curve_scratch_words(F);
+        for (int round = 0; F->narrow != F->wide && round < 32; round++, tried++) {
+            const Values v = kernels.below(2 * p), w = kernels.below(2 * p);
+            const Values points = {v[0], v[round % 2], w[0], v[3], v[6], w[1],
+                                   v[2], w[7],         w[0], v[1], v[5], w[6]};
+            const curve *E = kernels.singles({v[0], v[7], w[6], w[2]});
+            point *narrow = kernels.singles(points), *wide = kernels.singles(points);
+            limb *room = kernels.K.room(words + 64 * n);
+            const arena scratch = {room + 64 * n, room + 64 * n + words};
+            basis_ladder_in_lanes(F, narrow, narrow + 4 * n, narrow + 8 * n, E, &k, 6, scratch);
+            ladder_doublings(F, room, 4 * n, wide + 4 * n, E, 6, scratch);
+            ladder_additions(F, wide, wide + 8 * n, room, 4 * n, &k, 0, 6, scratch);
+            for (size_t at = 0; at < 4 * n; at += n) {
+                ASSERT_LT(kernels.valueOf(narrow + at), 2 * p);
+                ASSERT_EQ(mod(kernels.valueOf(narrow + at) - kernels.valueOf(wide + at), p), 0)
+                    << p;
+            }
+            kernels.K.release();
+        }
+    }
+    EXPECT_GE(tried, 32U * 12);
+}
+
 // The rule of point_take_product. The chain is secret, and shorter than the steps that it runs.
 TEST_P(Lanes, ABrokenChainLeavesItsPointAndNotTheOther) {
     for (const char *name : {"csidh-512", "csidh-1024"}) {

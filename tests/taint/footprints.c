@@ -9,7 +9,7 @@
 #include "curve.h"
 #include "engine.h"
 #include "hidden_factors.h"
-#include "lane_wave.h"
+#include "lane_curve.h"
 #include "stepper.h"
 
 enum { WORDS = 2 * MAX_LANES * MAX_ELEMENT_WORDS, ELEMENTS = 4, SCRATCH_WORDS = 1 << 17 };
@@ -68,6 +68,8 @@ static void run_curves(void) {
         if (F->narrow->chains[count - 1])
             xmul_hidden(F, P, count, E, &list, 1, &secret.chain, scratch);
     }
+    if (F->narrow->basis_waves)
+        basis_ladder_in_lanes(F, P[0], P[1], P[1], E, &secret.scalar, 2, scratch);
     F->multiples(F, P[0], E, &(program){steps, COUNT_OF(steps)}, scratch);
 }
 
@@ -131,7 +133,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
         if (all || widths[i] == 512 || (thorough() && widths[i] < 512))
             try_width(widths[i], 1);
-        if ((all || thorough()) && widths[i] <= 300)
+        if (all ? widths[i] <= 512 : thorough() && widths[i] == 256)
             try_width(widths[i], 2);
     }
     return EXIT_SUCCESS;
