@@ -309,7 +309,9 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
                          : choose_cut(plan, setting, 0, setting->last_from > 0 ? 0 : node);
     plan->urgent =
         choose_cut(plan, setting, in_task, (recovers_codomain(plan) ? 0 : codomain) + siblings);
-    plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + node + siblings);
+    /* Trees for larger teams store more nodes, whose pushes fill the workers without being cut. */
+    const float stored = fmaxf(1, (float)setting->workers / 4) * node;
+    plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + stored + siblings);
     price_step(plan, setting, kps);
     return true;
 }
