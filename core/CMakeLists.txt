@@ -1,15 +1,23 @@
 add_subdirectory(recipe)
 
 set(lane_kernels asm/lanes.c asm/lone_chains.c asm/pair_chains.c asm/parts.c)
-isomt_layer(isomt_core ${lane_kernels}
+isomt_layer(isomt_core asm/table_waves.c $<TARGET_OBJECTS:isomt_plain_lanes>
   cpu.c curve.c elligator.c field.c field_abreast.c field_adx.c field_counting.c field_lanes.c
   field_portable.c field_quadratic.c four_isogeny.c full_order.c gcd.c group_order.c
   hidden_factors.c isogeny.c kernel_table.c keyspace.c lane_curve.c lanes.c lattice_ball.c limbs.c
   montgomery_codomain.c natural.c params_builtin.c poly.c primality.c random_source.c
   remainder_tree.c resultant.c start_basis.c torsion.c two_torsion.c validate.c)
 # The lane kernels pass vectors to inline functions only, so their calling convention is moot.
-set_source_files_properties(${lane_kernels} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+set_source_files_properties(${lane_kernels} asm/table_waves.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 target_link_libraries(isomt_core PUBLIC isomt_recipe)
+
+# The same kernels in plain C. Only tests run them, so a quick build matters more than their speed,
+# except where an optimisation level is what is being checked.
+add_library(isomt_plain_lanes OBJECT ${lane_kernels})
+target_include_directories(isomt_plain_lanes PRIVATE . recipe)
+if(NOT ISOMT_BUILD_CHECKS)
+  target_compile_options(isomt_plain_lanes PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
   enable_language(ASM)

@@ -169,12 +169,4 @@ void lane_kernels_plain(lane_field *L) {
         L->split.ladder_waves = split_ladder;
 }
 
-void wave_by_table(const field *W, const wave *w) {
-    run_wave((wave_kernels){W, .form = BY_TABLE}, w, MIXED);
-}
-
-void ladder_by_table(const field *W, const wave *w, const limb *k, size_t bits) {
-    run_ladder((wave_kernels){W, .form = BY_TABLE}, *w, W->lanes, k, bits);
-}
-
 #endif

@@ -18,6 +18,11 @@ class Lab(ProgramTest):
         if backend not in self.report("topology")["backends"]:
             self.skipTest(f"this CPU cannot run the {backend} back end")
 
+    def small_set(self):
+        """The model runs whole actions, so tests of its form use a small set."""
+        self.output("params", "new", "--name", "s", "--degrees", "3-103,587", "-o", "small.json")
+        return "small.json"
+
     def events(self, name):
         trace = json.loads((self.directory / name).read_text())
         return [event for event in trace["traceEvents"] if event["ph"] == "X"]
@@ -26,7 +31,8 @@ class Lab(ProgramTest):
 class Scale(Lab):
     def test_rows_are_consistent_with_their_samples(self):
         threads = min(CPUS, 2)
-        report = self.report("scale", "-t", f"1,{threads},200", "--runs", 5, "--model", "--samples")
+        words = "-p", self.small_set(), "-t", f"1,{threads},200", "--runs", 5
+        report = self.report("scale", *words, "--model", "--samples")
         self.assertEqual(report["operation"], "action")
         for field in "commit compiler_flags governor seed tuning cycle_source command".split():
             self.assertIn(field, report)
@@ -54,13 +60,14 @@ class Scale(Lab):
             )
 
     def test_the_baseline_ignores_slower_options(self):
-        report = self.report("scale", "-t", 1, "--runs", 1, "--strategy", "multiplicative")
+        words = "-p", self.small_set(), "-t", 1, "--runs", 1
+        report = self.report("scale", *words, "--strategy", "multiplicative")
         self.assertLess(report["rows"][0]["predicted_speedup"], 0.9)
         self.assertEqual(report["baseline"]["predicted_speedup"], 1)
 
     def test_every_operation(self):
         for program, small, names in [
-            ("csidh_mt", "ctidh-512", "validate action_vartime find_points exchange field"),
+            ("csidh_mt", self.small_set(), "validate action_vartime find_points exchange field"),
             (
                 "bsidh_mt",
                 "sidh-p434",
@@ -116,7 +123,7 @@ class Model(Lab):
         self.assertGreaterEqual(self.report(*words)["predicted_speedup"], 5.5)
 
     def test_scale_and_plan_agree(self):
-        words = "-p", "ctidh-512", "-t", 200
+        words = "-p", self.small_set(), "-t", 200
         row = self.report("scale", *words, "--model", "--runs", 1)["rows"][0]
         self.assertEqual(row["predicted_speedup"], self.report("plan", *words)["predicted_speedup"])
 
@@ -138,7 +145,7 @@ class Model(Lab):
 
 class Plan(Lab):
     def test_the_schedule_is_one(self):
-        report = self.report("plan", "-t", 5, "-p", "ctidh-512")
+        report = self.report("plan", "-t", 5, "-p", self.small_set(), "-k", "mcr")
         self.assertEqual(report["kind"], "modelled")
         for graph in report["graphs"]:
             tasks, free_at = graph["tasks"], defaultdict(float)
@@ -192,7 +199,7 @@ class Trace(Lab):
         self.assertLessEqual(set(free_at), {0, 1, 2})
 
     def test_a_plans_trace_says_modelled_and_overlaps_resultants_with_evaluations(self):
-        self.output("plan", "-t", 8, "--trace", "t.json")
+        self.output("plan", "-p", "ctidh-512", "-t", 8, "--trace", "t.json")
         self.assertIn('"kind": "modelled"', (self.directory / "t.json").read_text())
         first = [e for e in self.events("t.json") if e["args"]["graph"] == 0]
         self.assertTrue(
@@ -240,14 +247,14 @@ class Tuning(Lab):
         self.assertEqual(self.tuning["format"], 1)
         self.refused(1, "already exists", "tune", "-o", "t.json")
         dear = self.changed(team=self.tuning["team"] | {"handover": 1e6})
-        for self.program in ("csidh_mt", "bsidh_mt"):
-            own, slow = (self.report("plan", "-t", 4, "--tuning", f) for f in ("t.json", dear))
+        for self.program, name in [("csidh_mt", "ctidh-512"), ("bsidh_mt", "bsidh-p253")]:
+            plan = "plan", "-p", name, "-t", 4, "--tuning"
+            own, slow = (self.report(*plan, f) for f in ("t.json", dear))
             self.assertEqual(own["costs_ns"]["handover"], self.tuning["team"]["handover"])
             self.assertIn(own["costs_ns"]["mul"], [k["mul"] for k in self.tuning["kernels"]])
             self.assertLess(slow["predicted_speedup"], min(1.1, own["predicted_speedup"]))
             odd = [k | {"sqr": 1e9, "add": 1e-9, "dot_reduce": 0} for k in self.tuning["kernels"]]
-            words = "--runs", 1, "--seed", "01", "-t", 3
-            words += ("--json",)
+            words = "-p", name, "--runs", 1, "--seed", "01", "-t", 3, "--json"
             odd = self.file("odd.json", json.dumps(self.tuning | {"kernels": odd}))
             runs = [
                 self.call(*words, *more) for more in ((), ("--tuning", dear), ("--tuning", odd))

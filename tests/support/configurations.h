@@ -28,7 +28,7 @@ public:
 protected:
     void SetUp() override {
         const auto &[backend, formula, strategy, threads] = GetParam();
-        turn = 3 * formula + strategy + threads;
+        turn = 3 * formula + strategy + (thoroughness() > 0 ? threads : 9 * std::min(threads, 4U));
         if (isomt_backend_available(backend) == 0)
             GTEST_SKIP() << "this CPU cannot run the " << backends[backend] << " back end";
     }
@@ -43,16 +43,16 @@ protected:
         return context;
     }
 
-    // Each configuration takes every ninth of the slow vectors, and formulas and strategies rotate
-    // so that each back end and team size meets them all. The portable one takes half that.
-    // More thorough runs add the others in the
-    // default formula with the parallel strategy, and then the `essential` ones everywhere.
+    // The slow vectors rotate through the configurations. In the quick suite each back end meets
+    // them all, and in CI each fast back end does on each team size. CI adds them all in the
+    // default formula with the parallel strategy, and scripts/test-vectors the `essential` ones
+    // everywhere.
     bool takesNextVector(bool essential = false) {
         const auto &[backend, formula, strategy, threads] = GetParam();
         const bool usual = formula == ISOMT_FORMULA_HVELU && strategy == ISOMT_STRATEGY_PARALLEL;
         const bool slow = backend == ISOMT_BACKEND_PORTABLE && thoroughness() < 2;
-        return turn++ % (slow ? 18 : 9) == 0 ||
-               (thoroughness() > 0 && usual && (!slow || threads == 2)) ||
+        const unsigned stride = (slow ? 18 : 9) * (thoroughness() > 0 ? 1 : 2);
+        return turn++ % stride == 0 || (thoroughness() > 0 && usual && (!slow || threads == 2)) ||
                (thoroughness() > 1 && essential);
     }
 
