@@ -35,10 +35,10 @@ static void on_trap(int signal, siginfo_t *info, void *context) {
     (void)signal, (void)info;
     saved[REG_EFL] = stepping ? saved[REG_EFL] | TRAP_FLAG : saved[REG_EFL] & ~TRAP_FLAG;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    require(
-        ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, (const void *)saved[REG_RIP],
-                                            ZYDIS_MAX_INSTRUCTION_LENGTH, &instruction, operands)),
-        "an unknown instruction");
+    const void *next = (const void *)saved[REG_RIP];
+    require(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, next, ZYDIS_MAX_INSTRUCTION_LENGTH,
+                                                &instruction, operands)),
+            "an unknown instruction");
     taken.steps++;
     note((uint64_t)saved[REG_RIP]);
     for (const ZydisDecodedOperand *o = operands; o < operands + instruction.operand_count; o++)
