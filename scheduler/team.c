@@ -299,11 +299,12 @@ static void serve(team *t, unsigned index, const topology *machine, const int *c
     topology_unpin(machine, mask);
 }
 
-/* A new thread often starts on its parent's CPU, where libgomp's spinning would keep it waiting for
- * a whole scheduler tick. It does not spin with more threads than CPUs, so a first region that
- * fills the machine asks for a spare one, which does nothing. */
+/* libgomp spins at both ends of a region, which only delays a teammate that lacks a CPU: a new
+ * thread, which often starts on its parent's, or any in a crowd. It does not spin with more threads
+ * than CPUs, so such a region asks for a spare one, which does nothing. */
 static unsigned threads_to_ask_for(const team *t) {
-    return t->size + (!t->started && t->size == (unsigned)omp_get_num_procs() &&
+    const bool may_wait = !t->started || is_crowded(t, now_ns());
+    return t->size + (may_wait && t->size == (unsigned)omp_get_num_procs() &&
                       t->size < (unsigned)omp_get_thread_limit());
 }
 
