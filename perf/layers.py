@@ -13,12 +13,13 @@ LIBRARIES, KERNEL, UNKNOWN = "libraries", "kernel", "unknown"
 
 # The first pattern that a source file matches gives its layer.
 SOURCES = {
-    FIELD: "core/asm/* core/field* core/lanes.c core/limbs.c core/gcd.c",
+    FIELD: "core/asm/*.S core/asm/parts.c core/asm/table_waves.c core/*lanes.c core/field*"
+    " core/limbs.c core/gcd.c",
     "polynomials": "core/poly.c core/remainder_tree.c",
     "isogeny": "core/*isogeny.c core/*codomain.c core/kernel_table.c core/resultant.c"
     " core/two_torsion.c core/hidden_factors.c",
     "curve": "core/*curve.c core/elligator.c core/*torsion.c core/*_order.c core/validate.c"
-    " core/start_basis.c",
+    " core/start_basis.c core/asm/*_chains.c",
     "planner": "core/recipe/* parallel/strategies/* parallel/*_plan* parallel/*_choice.c"
     " parallel/walk_graph.c parallel/walk_cost.c scheduler/schedule.c scheduler/simulate.c"
     " scheduler/task_graph.c",

@@ -2,7 +2,8 @@
 
 #include <stdint.h>
 
-/* Measured on a Zen 5 at 512 bits, and scaled by the work in other widths. */
+/* Unless they say otherwise, costs were measured on a Zen 5 at 512 bits, and are scaled by the work
+ * in other widths. */
 #define TASK_NS 60.0
 #define HANDOVER_NS 500.0
 #define PLANNING_NS 85.0
