@@ -55,11 +55,6 @@ INLINE vec v_add_high(vec sum, vec a, vec b) {
     return (vec)INTRINSIC(madd52hi_epu64)((NATIVE)sum, (NATIVE)a, (NATIVE)b);
 }
 
-/* Lane i is lane from[i] of a followed by b. */
-INLINE vec v_permute(vec a, vec b, vec from) {
-    return (vec)INTRINSIC(permutex2var_epi64)((NATIVE)a, (NATIVE)from, (NATIVE)b);
-}
-
 /* In each pair of lanes, a's lower one and then b's; or their upper ones. Quicker than a permute.
  */
 INLINE vec v_lowers(vec a, vec b) {
@@ -104,13 +99,6 @@ INLINE vec v_add_high(vec sum, vec a, vec b) {
     return add_product(sum, a, b, RADIX_BITS);
 }
 
-INLINE vec v_permute(vec a, vec b, vec from) {
-    vec r = a;
-    for (int i = 0; i < VECTOR_LANES; i++)
-        r[i] = from[i] < VECTOR_LANES ? a[from[i]] : b[from[i] - VECTOR_LANES];
-    return r;
-}
-
 INLINE vec v_lowers(vec a, vec b) {
     for (int i = 0; i < VECTOR_LANES; i += 2)
         a[i + 1] = b[i];
@@ -141,5 +129,18 @@ INLINE vec v_fill(vec a, size_t first, limb value) {
 }
 
 #endif
+
+/* Lane i is lane from[i] of a followed by b. MemorySanitizer would not move a secret's mark along
+ * with the instruction, so it gets plain C. */
+INLINE vec v_permute(vec a, vec b, vec from) {
+#if defined(__AVX512IFMA__) && !defined(CT_MEMORY_SANITIZER)
+    return (vec)INTRINSIC(permutex2var_epi64)((NATIVE)a, (NATIVE)from, (NATIVE)b);
+#else
+    vec r = a;
+    for (int i = 0; i < VECTOR_LANES; i++)
+        r[i] = from[i] < VECTOR_LANES ? a[from[i]] : b[from[i] - VECTOR_LANES];
+    return r;
+#endif
+}
 
 #endif
