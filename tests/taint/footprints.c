@@ -2,6 +2,7 @@
  *
  * Valgrind cannot run them and MemorySanitizer needs Clang, so this is what sees GCC's objects. It
  * tries extreme and random secrets, where those two follow all of them. */
+#include <immintrin.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -89,6 +90,13 @@ static void planted_look_up(void) {
     sink[room[0] & 255] = 0;
 }
 
+/* Only the last index is secret. */
+__attribute__((target("avx512f"))) static void planted_gather(void) {
+    F->wide->mul(F->wide, room, secret.wide, secret.wide);
+    const __m512i indices = _mm512_maskz_set1_epi64(0x80, (long long)(room[0] & 255));
+    _mm512_store_si512(room, _mm512_i64gather_epi64(indices, room, 8));
+}
+
 /* The first run binds the C library's functions. */
 static bool leaks(const lane_field *L, void (*function)(void)) {
     footprint first = {0};
@@ -115,7 +123,8 @@ static void try_width(size_t bits, unsigned degree) {
     lone_chains_ifma(&e->lanes);
     F = e->F;
     if (bits == 512)
-        require(leaks(&e->lanes, planted_branch) && leaks(&e->lanes, planted_look_up),
+        require(leaks(&e->lanes, planted_branch) && leaks(&e->lanes, planted_look_up) &&
+                    leaks(&e->lanes, planted_gather),
                 "a planted leak was missed");
     require(!leaks(&e->lanes, run_all), "the footprint depends on a secret");
     engine_destroy(e);

@@ -9,7 +9,7 @@ typedef struct footprint {
     uint64_t steps, digest;
 } footprint;
 
-/* Fails on an instruction whose addresses are in a vector. */
+/* A masked access counts as a whole one. */
 footprint step_through(void (*function)(void));
 
 #endif
