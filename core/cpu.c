@@ -1,5 +1,7 @@
 #include "cpu.h"
 
+#include "ct.h"
+
 #ifdef __x86_64__
 #include <cpuid.h>
 
@@ -9,6 +11,9 @@ static bool has_extended_features(unsigned wanted) {
 }
 
 bool cpu_has_adx(void) {
+#ifdef CT_MEMORY_SANITIZER /* which would take all that the assembly writes for undefined */
+    return false;
+#endif
     return has_extended_features(bit_BMI2 | bit_ADX);
 }
 
