@@ -182,8 +182,11 @@ void isomt_context_destroy(isomt_context *context); /* takes NULL too */
 typedef enum isomt_backend {
     ISOMT_BACKEND_AUTO = 0, /* the fastest that this CPU runs */
     ISOMT_BACKEND_PORTABLE = 1,
-    ISOMT_BACKEND_ADX = 2, /* x86-64 with BMI2 and ADX */
-    ISOMT_BACKEND_IFMA = 3 /* x86-64 with AVX-512 IFMA */
+    ISOMT_BACKEND_ADX = 2,      /* x86-64 with BMI2 and ADX */
+    ISOMT_BACKEND_IFMA = 3,     /* x86-64 with AVX-512 IFMA */
+    ISOMT_BACKEND_AVX_IFMA = 4, /* x86-64 with AVX-IFMA, the 256-bit form */
+    ISOMT_BACKEND_AVX512F = 5,  /* x86-64 with AVX-512F */
+    ISOMT_BACKEND_ARM64 = 6     /* aarch64 */
 } isomt_backend;
 
 typedef enum isomt_formula {
