@@ -147,7 +147,7 @@ size_t emulated_lanes_words(const field *F, unsigned lanes) {
 }
 
 void emulate_lanes(field *F, limb *room, unsigned lanes) {
-    static const simd_moves moves = {gather, scatter, shuffle, dot_lane};
+    static const simd_moves moves = {gather, scatter, shuffle, dot_lane, winograd_by_dot};
     emulated_field *E = memset(room, 0, emulated_lanes_words(F, lanes) * sizeof *room);
     field *W = &E->vector;
     E->single = F;

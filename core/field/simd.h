@@ -21,6 +21,25 @@ typedef void simd_scatter(const field *F, fe *const *values, const fe *a, size_t
 /* The map numbers the lanes of a, and then those of b. */
 typedef void simd_shuffle(const field *F, fe *r, const fe *a, const fe *b, lane_map from);
 
+/* Winograd's inner product (1968) takes one product for two terms:
+ *
+ *     a0 b0 + a1 b1 = (a0 + b1) (a1 + b0) - a0 a1 - b0 b1.
+ *
+ * It pays where each list meets many others, since a list's `correction`, the sum of its own such
+ * terms, is found once. All are vectors, and every lane of a is multiplied by one lane of b. */
+typedef struct winograd_terms {
+    const fe *a, *a_correction, *b, *b_correction;
+    ptrdiff_t a_step, b_step;
+    size_t count; /* from 1 to MAX_WINOGRAD_TERMS */
+    unsigned lane;
+} winograd_terms;
+
+enum { MAX_WINOGRAD_TERMS = 64 };
+
+/* r is the inner product times a constant that is not 0, and depends only on F. It is none of the
+ * inputs. The scratch is count + 1 vectors. */
+typedef void simd_winograd(const field *F, fe *r, const winograd_terms *terms, arena scratch);
+
 typedef struct simd_moves {
     simd_gather *gather;
     simd_scatter *scatter;
@@ -28,7 +47,14 @@ typedef struct simd_moves {
     /* As F->vector->dot, but every lane of a is multiplied by the given lane of b. */
     void (*dot_lane)(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane);
+    simd_winograd *winograd;
 } simd_moves;
+
+/* For back ends: by the vector field's sums and dot product. */
+simd_winograd winograd_by_dot;
+
+/* The correction for `count` elements of W, at least 2, that are `step` limbs apart. */
+void winograd_correction(const field *W, fe *r, const fe *list, ptrdiff_t step, size_t count);
 
 /* For back ends: makes F its own vector field. */
 void simd_use_one_lane(field *F);

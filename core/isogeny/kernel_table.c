@@ -17,8 +17,8 @@ static table_layout layout_for(const index_system *ijk, uint32_t rows, uint32_t 
     end.quadratics = ceil_div(blocks, ijk->lanes) * g * QUADRATIC_ELEMENTS;
     end.rest = end.quadratics + 2 * (size_t)ceil_div(rest, ijk->lanes);
     end.codomain_rest = end.rest + (ijk->least ? end.rest - end.quadratics : 0);
-    end.rows =
-        end.codomain_rest + (tree ? 2 * (size_t)rows : ceil_div(rows, ijk->lanes) * (2 * g + 1));
+    end.rows = end.codomain_rest +
+               (tree ? 2 * (size_t)rows : (size_t)ceil_div(rows, ijk->lanes) * row_elements(ijk));
     end.tree = end.rows + (tree ? tree_elements(rows, g + 1) : 0);
     return end;
 }
@@ -203,18 +203,19 @@ static void fill_rest(const kernel_table *table, const kps_chunk *chunk, multipl
     }
 }
 
-/* r[k] = u^(n - k) v^k for k <= n, from r = (u, v), by doubling the degree or raising it by one. */
-static void raise_monomials(const field *W, fe *r, const fe *uv, size_t n) {
-    const size_t w = W->words;
+/* r[k] = u^(n - k) v^k for k <= n, by doubling the degree or raising it by one. The elements of r
+ * are w limbs apart. */
+static void raise_monomials(const field *W, fe *r, size_t w, const fe *uv, size_t n) {
     if (n == 1) {
-        fe_copy(W, r, uv, 2);
+        fe_copy(W, r, uv, 1);
+        fe_copy(W, r + w, uv + W->words, 1);
     } else if (n % 2 == 1) {
-        raise_monomials(W, r, uv, n - 1);
-        fe_mul(W, r + n * w, r + (n - 1) * w, uv + w);
+        raise_monomials(W, r, w, uv, n - 1);
+        fe_mul(W, r + n * w, r + (n - 1) * w, uv + W->words);
         for (size_t k = 0; k < n; k++)
             fe_mul(W, r + k * w, r + k * w, uv);
     } else {
-        raise_monomials(W, r, uv, n / 2);
+        raise_monomials(W, r, w, uv, n / 2);
         for (size_t k = n + 1; k-- > 0;) {
             if (k % 2 == 0)
                 fe_sqr(W, r + k * w, r + k / 2 * w);
@@ -227,12 +228,23 @@ static void raise_monomials(const field *W, fe *r, const fe *uv, size_t n) {
 static void fill_matrix(const kernel_table *table, const kps_chunk *chunk, multiples *m,
                         arena scratch) {
     const field *F = table->F, *W = F->vector;
-    const size_t degree = 2 * (size_t)table->ijk->block_size;
+    const index_system *ijk = table->ijk;
+    const size_t w = W->words, g = ijk->block_size;
     const span rows = chunk->part.rows;
     fe *uv = fe_take(W, &scratch, 2);
     for (size_t row = rows.from; row < rows.to; row += F->lanes) {
         gather_points(m, uv, chunk->row_slots + row - rows.from, 1, lanes_filled(F, row, rows.to));
-        raise_monomials(W, table->rows + row / F->lanes * (degree + 1) * W->words, uv, degree);
+        fe *monomials = table->rows + row / F->lanes * row_elements(ijk) * w;
+        if (ijk->no_images) {
+            fe_sqr(W, uv, uv);
+            fe_sqr(W, uv + w, uv + w);
+            raise_monomials(W, monomials, 2 * w, uv, g);
+        } else {
+            raise_monomials(W, monomials, w, uv, 2 * g);
+        }
+        for (size_t odd = 0; ijk->winograd && odd < 2U - ijk->no_images; odd++)
+            winograd_correction(W, monomials + (2 * g + 1 + odd) * w, monomials + odd * w,
+                                2 * (ptrdiff_t)w, g + 1 - odd);
     }
 }
 

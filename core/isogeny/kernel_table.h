@@ -25,8 +25,8 @@ typedef struct kernel_table {
      * first list ends in infinity and x = 0 by turns instead, whose factors cancel in pairs; and
      * Montgomery's formula gets its x = 1 in the second. */
     fe *rest, *codomain_rest;
-    /* For a matrix, each row's monomials u^(2g - k) v^k, where g is the block size. For a tree,
-     * each row's (u, v), the same in all lanes. */
+    /* For a matrix, each row's monomials u^(2g - k) v^k, where g is the block size, and the rest
+     * of its row_elements. For a tree, each row's (u, v), the same in all lanes. */
     fe *rows;
     /* The remainder tree over the rows' v^2 / u^2. */
     fe *tree;

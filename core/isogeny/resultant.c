@@ -140,15 +140,32 @@ static const fe *rest_point(const pass *s, const fe *list, uint32_t k) {
     return through_window(s, list + 2 * s->W->words * (k / s->F->lanes), 2);
 }
 
-/* The sum of n coefficients, `step` limbs apart, times every second monomial of a row from
- * `first`. */
-static void matrix_row(const pass *s, fe *r, const fe *coefficients, size_t step, size_t n,
-                       uint32_t row, size_t first) {
-    const field *F = s->F, *W = s->W;
-    size_t monomials = 2 * (size_t)s->table->ijk->block_size + 1;
-    const fe *entries = s->table->rows + (row / F->lanes * monomials + first) * W->words;
-    lanes_dot(F, r, coefficients, (ptrdiff_t)step, entries, 2 * (ptrdiff_t)W->words, n,
-              row % F->lanes);
+/* The even terms of E_J or its odd ones, as the rows of a matrix take them. */
+static winograd_terms terms_of(const pass *s, const fe *coefficients, size_t step, bool odd,
+                               arena *scratch) {
+    const index_system *ijk = s->table->ijk;
+    const size_t count = ijk->block_size + 1 - odd;
+    fe *correction = fe_take(s->W, scratch, 1);
+    if (ijk->winograd)
+        winograd_correction(s->W, correction, coefficients, (ptrdiff_t)step, count);
+    return (winograd_terms){coefficients, correction, .a_step = (ptrdiff_t)step,
+                            .b_step = 2 * (ptrdiff_t)s->W->words, .count = count};
+}
+
+/* Their sum at a row, times a constant that all of the isogeny's resultants share. */
+static void matrix_row(const pass *s, fe *r, winograd_terms *terms, uint32_t row, arena scratch) {
+    const field *F = s->F;
+    const index_system *ijk = s->table->ijk;
+    const size_t w = s->W->words, g = ijk->block_size, odd = g + 1 - terms->count;
+    terms->b = s->table->rows + ((size_t)(row / F->lanes) * row_elements(ijk) + odd) * w;
+    terms->lane = row % F->lanes;
+    if (ijk->winograd) {
+        terms->b_correction = terms->b + (2 * g + 1) * w;
+        F->simd->winograd(F, r, terms, scratch);
+    } else {
+        lanes_dot(F, r, terms->a, terms->a_step, terms->b, terms->b_step, terms->count,
+                  terms->lane);
+    }
 }
 
 static const fe *tree_values(const pass *s, const fe *coefficients, size_t step, size_t n,
@@ -175,9 +192,10 @@ static void codomain_block(pass *s, uint32_t block, span rows, unsigned second, 
 
     const bool tree = s->table->ijk->method == RESULTANT_TREE;
     const fe *values = tree ? tree_values(s, E_J, w, g + 1, &scratch) : NULL;
+    winograd_terms terms = terms_of(s, E_J, w, false, &scratch);
     for (uint32_t row = rows.from; row < rows.to; row++) {
         if (!tree)
-            matrix_row(s, t, E_J, w, g + 1, row, 0);
+            matrix_row(s, t, &terms, row, scratch);
         multiply_in(s, tree ? values + row * w : t);
     }
 }
@@ -209,7 +227,8 @@ void resultant_codomain(const kernel_table *table, fe *pair, span which, const i
 /* What a pass knows of its points. */
 enum { T_U, T_V, T_UU, T_VV, T_SUM, T_2UV, T_ELEMENTS };
 
-/* 4M for each quadratic; then for each row of a matrix, 2g + 1 unreduced products and 2M. */
+/* 4M for each quadratic; then for each row of a matrix, 2g + 1 unreduced products, or g + 1 by
+ * Winograd's method, and 2M. */
 static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena scratch) {
     const field *W = s->W;
     const size_t w = W->words, g = s->table->ijk->block_size;
@@ -230,14 +249,16 @@ static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena 
     const bool tree = s->table->ijk->method == RESULTANT_TREE;
     const fe *evens = tree ? tree_values(s, E_J, 2 * w, g + 1, &scratch) : NULL;
     const fe *odds = tree ? tree_values(s, E_J + w, 2 * w, g, &scratch) : NULL;
+    winograd_terms even_terms = terms_of(s, E_J, 2 * w, false, &scratch);
+    winograd_terms odd_terms = terms_of(s, E_J + w, 2 * w, true, &scratch);
     for (uint32_t row = rows.from; row < rows.to; row++) {
         if (tree) {
             const fe *uv = s->table->rows + 2 * w * row;
             fe_mul(W, even, evens + row * w, uv);
             fe_mul(W, odd, odds + row * w, uv + w);
         } else {
-            matrix_row(s, even, E_J, 2 * w, g + 1, row, 0);
-            matrix_row(s, odd, E_J + w, 2 * w, g, row, 1);
+            matrix_row(s, even, &even_terms, row, scratch);
+            matrix_row(s, odd, &odd_terms, row, scratch);
         }
         fe_hadamard(W, factors, even, odd);
         multiply_in(s, factors);
@@ -296,6 +317,7 @@ static void cancel_last_surplus(const kernel_table *table, fe *pair, const point
 
 void resultant_points(const kernel_table *table, fe *const *pairs, const point *const *points,
                       size_t count, const index_ranges *chunk, arena scratch) {
+    CONTRACT(!table->ijk->no_images);
     for (size_t done = 0, n; done < count; done += n) {
         unsigned items = points_per_pass(table->ijk, count - done);
         n = items < count - done ? items : count - done;

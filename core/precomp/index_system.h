@@ -29,6 +29,8 @@ typedef struct index_system {
     /* No product for the masked end of K is a dummy; see kernel_table.h. Its table then suits
      * either Montgomery's codomain formula or the others. */
     bool dummy_free, for_montgomery;
+    bool winograd;  /* a matrix of blocks of 2 or more takes Winograd's inner products */
+    bool no_images; /* the table serves only the codomain, so a matrix has no odd monomials */
 } index_system;
 
 typedef struct span {
@@ -57,6 +59,12 @@ static inline bool degree_is_even(const index_system *ijk) {
 static inline uint32_t rest_size(const index_system *ijk) {
     return degree_is_even(ijk) ? 0
                                : ijk->degree / 2 - 2 * ijk->rows * ijk->blocks * ijk->block_size;
+}
+
+/* The elements in a row of a matrix: its monomials, and then Winograd's corrections for the even
+ * ones and for the odd ones. */
+static inline uint32_t row_elements(const index_system *ijk) {
+    return 2 * ijk->block_size + 1 + 2 * ijk->winograd;
 }
 
 /* Whether that chunk of a point's resultants is the one to cancel an odd surplus factor. */

@@ -16,6 +16,9 @@ typedef struct routine_costs {
     double xdbladd[2];    /* an n-way xDBLADD: for up to lanes / 4 points, and for more */
     double xdbladd_moves; /* what KPS adds to each, to gather its points */
     double dac_step[2];   /* a DAC's step on one point and on two, as a share of xdbladd[0] */
+    /* Two terms of Winograd's inner product, as a share of `term`; or 0 if they are a term and
+     * two sums. */
+    double winograd_pair;
 
     xmul_method xmul[2];           /* the quicker method for one point, and for two */
     bool fused_three_point_ladder; /* a bit's doubling and addition are one xDBLADD */

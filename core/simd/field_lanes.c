@@ -124,7 +124,8 @@ const field *field_init_lanes(lane_field *L, const lane_code *code, const limb *
     lanes_serve_single_values(F);
     lanes_complete_vector(L);
     const lane_layout *full = &L->fp.full;
-    L->fp.moves = (simd_moves){full->gather, full->scatter, full->shuffle, dot_lane};
+    L->fp.moves =
+        (simd_moves){full->gather, full->scatter, full->shuffle, dot_lane, winograd_by_dot};
     L->fp.four_way = *full;
     L->fp.curve = lane_curve_routines();
     lanes_init_quadratic(L);

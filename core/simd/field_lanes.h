@@ -49,6 +49,7 @@ struct lane_field {
     lane_routines fp, fp2;
     /* In Fp, of at most dot_limit terms. In Fp2, up to LARGEST_QUADRATIC limbs, half as many. */
     short_dot *dots[2];
+    simd_winograd *fp2_winograd; /* for the same widths, and else NULL */
     size_t dot_limit;
     ptrdiff_t terms_per_carry; /* in wide products: so many fit a column */
     limb p[MAX_RADIX_LIMBS], twice_p[MAX_RADIX_LIMBS], r_squared[MAX_RADIX_LIMBS];

@@ -73,6 +73,7 @@ static routine_costs in_fp2(routine_costs base, size_t limbs, bool has_4x2) {
         costs.reduce = 3.2 * base.reduce;
         costs.mul = costs.term + costs.reduce;
         costs.sqr = 0.8 * costs.mul;
+        costs.winograd_pair = 1.12;
         costs.xdbladd[0] = costs.xdbladd[1] = 3 * costs.mul + 24 * base.add;
     }
     if (has_4x2)

@@ -94,6 +94,7 @@ void lanes_init_quadratic(lane_field *L) {
     const lane_layout full = {
         F->lanes, W->words,           gather,           scatter, shuffle, shuffle_if, mul_raw,
         mix,      L->fp.full.xdbladd, L->fp.full.ladder};
-    L->fp2 =
-        (lane_routines){{gather, scatter, shuffle, dot_lane}, lane_curve_routines(), full, full};
+    simd_winograd *const winograd = L->fp2_winograd ? L->fp2_winograd : winograd_by_dot;
+    L->fp2 = (lane_routines){
+        {gather, scatter, shuffle, dot_lane, winograd}, lane_curve_routines(), full, full};
 }

@@ -87,6 +87,8 @@ static bool plan_walk(side_walk *s, const engine *e, const parameter_set *params
     walk_spec spec = {&s->setting, e->options.strategy, steps, .secret_bits = (uint32_t)bits,
                       .often_used = true};
     bool planned = steps != NULL;
+    const prime_power last = torsion->factors[torsion->factor_count - 1];
+    s->setting.last_degree = last.exponent == 1 && !s->setting.own ? last.prime : 0;
     for (size_t i = 0; planned && i < torsion->factor_count; i++) {
         const prime_power factor = torsion->factors[i];
         planned = factor.prime > 2 ? plan_degree(s, &spec, steps, factor.prime, factor.exponent)

@@ -12,6 +12,15 @@ typedef struct index_search {
     double least;
 } index_search;
 
+/* Unless a routine fuses them, the sums and corrections take back what the products save in all but
+ * large degrees. The papers' counts leave sums out, and so must not have it. */
+static bool winograd_pays(const routine_costs *k, uint32_t degree, uint32_t size) {
+    enum { SHORTEST_BLOCK = 3, LEAST_UNFUSED_DEGREE = 3000 };
+    const double sums = 2 * (k->add + k->move);
+    return size >= SHORTEST_BLOCK &&
+           (k->winograd_pair > 0 || (degree >= LEAST_UNFUSED_DEGREE && sums > 0 && sums < k->term));
+}
+
 static void consider(index_search *s, resultant_method method, uint32_t blocks, uint32_t size) {
     if (!(s->methods >> method & 1))
         return;
@@ -19,6 +28,8 @@ static void consider(index_search *s, resultant_method method, uint32_t blocks, 
     ijk.method = method;
     ijk.blocks = blocks;
     ijk.block_size = size;
+    ijk.winograd =
+        method == RESULTANT_MATRIX && winograd_pays(&s->model->routines, s->smallest, size);
     ijk.rows = blocks > 0 ? s->smallest / (4 * blocks * size) : 0;
     /* The last chunk has the most rows and the first the most of K. */
     index_ranges chunk = resultant_chunk_ranges(&ijk, s->chunks - 1, s->chunks);
@@ -42,6 +53,7 @@ index_system choose_index_system(cost_model *model, unsigned methods, const mult
                                  uint32_t pushed, uint32_t chunks) {
     /* Below this degree trees never beat matrices, and searching them would slow every start. */
     enum { LARGEST_MATRIX_BLOCK = 32, TREES_MAY_WIN = 500 };
+    _Static_assert(LARGEST_MATRIX_BLOCK < 64, "Winograd's inner product takes no more terms");
     const uint32_t lanes = model->routines.lanes;
     const uint32_t degree = multiplier_least(prime);
     index_search s = {
@@ -53,7 +65,8 @@ index_system choose_index_system(cost_model *model, unsigned methods, const mult
         .best = {.degree = prime->value,
                  .karatsuba_from = model->karatsuba_from,
                  .lanes = lanes,
-                 .least = prime->least},
+                 .least = prime->least,
+                 .no_images = pushed == 0},
         .least = INFINITY,
     };
     consider(&s, RESULTANT_NONE, 0, 0);
@@ -276,7 +289,9 @@ static bool recovery_pays(walk_setting *setting, float codomain) {
 /* Good strategies keep about two nodes stored. Lanes must suit a pass of one node, or with several
  * workers, of the one point that the next step waits for. */
 static uint32_t points_pushed(const walk_setting *setting, uint32_t degree) {
-    const uint32_t stored = setting->last_from > 0 && degree >= setting->last_from ? 0
+    const bool late = setting->last_from > 0 && degree >= setting->last_from;
+    const uint32_t stored = degree == setting->last_degree ? 0
+                            : late                         ? 1
                             : setting->model.routines.lanes == 1
                                 ? (setting->workers > 2 ? 1 : 2) * setting->points
                             : setting->workers == 1 ? setting->points

@@ -39,7 +39,8 @@ typedef struct walk_setting {
     bool dacs_only;      /* no ladders: on a secret product, their leading steps are dummies */
     unsigned auxiliary_points; /* points that are pushed through every step */
     bool auxiliary_fix_curve;  /* they are three: P, Q and P - Q */
-    uint32_t last_from; /* if not 0, the degrees from here on come when no node is left stored */
+    uint32_t last_from; /* if not 0, the degrees from here on come when few nodes are left stored */
+    uint32_t last_degree; /* if not 0, only the last step has this degree */
     unsigned
         pushed; /* if not 0, index systems are chosen for so many points, and not for a guess */
     bool indices_as_for_one; /* worker, and not easy to cut */
@@ -76,8 +77,8 @@ enum { MAX_CUTS = 64 };
 unsigned methods_of(isogeny_formula formula);
 
 /* The index system with the least work among those methods, if `pushed` points go through it.
- * Degrees up to 4 always take Velu's. `chunks` is how many the resultants should be easy to cut
- * into. */
+ * With none it serves only the codomain. Degrees up to 4 always take Velu's. `chunks` is how many
+ * the resultants should be easy to cut into. */
 index_system choose_index_system(cost_model *model, unsigned methods, const multiplier *degree,
                                  uint32_t pushed, uint32_t chunks);
 

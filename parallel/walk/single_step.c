@@ -12,6 +12,7 @@ single_step *single_step_create(const engine *e, step_wishes wishes) {
     step->setting.codomain = wishes.codomain;
     step->setting.points = step->setting.last_from = 1;
     step->setting.auxiliary_points = wishes.points + (wishes.codomain == CODOMAIN_TWO_TORSION);
+    step->setting.last_degree = wishes.degree;
     step->setting.pushed = wishes.indices_for;
     multiplier_init(&step->chain, wishes.degree);
 

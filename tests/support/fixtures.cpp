@@ -236,9 +236,14 @@ std::vector<index_system> everyIndexSystem(uint32_t degree, uint32_t lanes, uint
     for (resultant_method method : {RESULTANT_TREE, RESULTANT_MATRIX})
         for (uint32_t size = 1; size <= longestJ; size++)
             for (uint32_t blocks = 1; blocks * size <= longestJ && 4 * blocks * size < degree;
-                 blocks++)
+                 blocks++) {
                 systems.push_back({degree, method, degree / (4 * blocks * size), blocks, size,
                                    karatsubaFrom, lanes});
+                if (method == RESULTANT_MATRIX && size > 1) {
+                    systems.push_back(systems.back());
+                    systems.back().winograd = true;
+                }
+            }
     return systems;
 }
 

@@ -1,5 +1,5 @@
 /* The entry points of Fp's routines, by width. */
-#include "fp2_8x1.h"
+#include "fp2_winograd.h"
 #include "wide.h"
 #include "xdbladd_body.h"
 
@@ -116,6 +116,9 @@ static void short_dot_any(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_s
         else                                                                                       \
             quadratic_dot(L, r, (quadratic_terms){a, {LIMBS_OF(b), false}, a_step, b_step, count}, \
                           n);                                                                      \
+    }                                                                                              \
+    static void winograd_##n(const field *F, fe *r, const winograd_terms *given, arena scratch) {  \
+        (void)scratch, winograd_dot(LANES_OF(F, single2), r, given, n);                            \
     }
 
 #define DEFINE_IN_REGISTERS(name, width) DEFINE_PRODUCTS_8X1(name, width) DEFINE_8X1(name, width)
@@ -144,6 +147,7 @@ static void install_8x1(lane_field *L) {
 #endif
     L->vector.select = select_lanes, L->vector.swap_if = swap_lanes;
     L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
+    L->fp2_winograd = n == 5 ? winograd_5 : n == 6 ? winograd_6 : NULL;
 }
 
 #if VECTOR_LANES == 8

@@ -45,6 +45,27 @@ static double monomials(const routine_costs *k, uint32_t degree) {
     return monomials(k, half) + (half + 1) * k->sqr + half * k->mul;
 }
 
+/* Of a list of so many terms, if the matrix needs one. */
+static double correction(const cost_model *model, const index_system *ijk, uint32_t terms) {
+    return ijk->winograd ? cost_dot(model, terms / 2) + model->routines.add : 0;
+}
+
+static double winograd(const cost_model *model, uint32_t terms) {
+    const routine_costs *k = &model->routines;
+    const uint32_t pairs = ceil_div(terms, 2);
+    if (k->winograd_pair > 0)
+        return pairs * k->winograd_pair * k->term + k->reduce + k->add;
+    return cost_dot(model, pairs) + (terms - terms % 2 + 2) * k->add + (terms + 1) * k->move;
+}
+
+static double matrix_rows(const cost_model *model, const index_system *ijk) {
+    const routine_costs *k = &model->routines;
+    const uint32_t g = ijk->block_size;
+    return correction(model, ijk, g + 1) + (ijk->no_images
+                                                ? 2 * k->sqr + monomials(k, g)
+                                                : monomials(k, 2 * g) + correction(model, ijk, g));
+}
+
 /* KPS, once the multiples are known. */
 static double fill(cost_model *model, const index_system *ijk, const index_ranges *part) {
     const routine_costs *k = &model->routines;
@@ -57,7 +78,7 @@ static double fill(cost_model *model, const index_system *ijk, const index_range
     if (rows > 0 && ijk->method == RESULTANT_TREE)
         cost += rows * (gather + 2 * k->sqr + k->add) + cost_tree_build(model, rows, g + 1);
     else if (rows > 0)
-        cost += ceil_div(rows, k->lanes) * (gather + monomials(k, 2 * g));
+        cost += ceil_div(rows, k->lanes) * (gather + matrix_rows(model, ijk));
     return cost;
 }
 
@@ -112,7 +133,8 @@ static double evaluation(cost_model *model, const index_system *ijk, const index
                          uint32_t length) {
     if (ijk->method == RESULTANT_TREE)
         return cost_tree_evaluate(model, ijk->rows, length);
-    return span_size(chunk->rows) * cost_dot(model, length);
+    return correction(model, ijk, length) +
+           span_size(chunk->rows) * (ijk->winograd ? winograd : cost_dot)(model, length);
 }
 
 double cost_resultant_codomain(cost_model *model, const index_system *ijk, uint32_t items,

@@ -14,11 +14,12 @@ void expectEveryIndexSystem(TestField &K, const OracleCurve &E, const Int &kerne
         turn++;
         ijk.karatsuba_from += turn % 2 * 3;
         const uint32_t kpsChunks = 1 + turn % 3 * 2, chunks = 1 + turn % 5;
+        ijk.no_images = turn % 11 == 0;
         IsogenyRun run(K, ijk, E.A);
         for (uint32_t i = 0; i < kpsChunks; i++)
             run.fill(TestChunk(ijk, i, kpsChunks).chunk, K.pointAt(kernel));
         ASSERT_EQ(run.codomain(chunks, turn % 7 < 3), codomain) << describe(ijk);
-        ASSERT_EQ(run.images(xs, chunks), images) << describe(ijk);
+        ASSERT_TRUE(ijk.no_images || run.images(xs, chunks) == images) << describe(ijk);
         K.release();
     }
 }

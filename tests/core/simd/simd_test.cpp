@@ -135,9 +135,19 @@ public:
                [&](unsigned i) -> Int { return terms * a[i] * a[lane] * inverseOfR; });
     }
 
+    void winogradDot(fe *r, const fe *a, const fe *b, size_t terms, unsigned lane) {
+        const field *F = &L->single2.fp2, *W = F->vector;
+        fe *ofA = K.room(W->words), *ofB = K.room(W->words);
+        winograd_correction(W, ofA, a, 0, terms);
+        winograd_correction(W, ofB, b, 0, terms);
+        const winograd_terms given = {a, ofA, b, ofB, 0, 0, terms, lane};
+        F->simd->winograd(F, r, &given, K.scratch((terms + 1) * W->words));
+    }
+
     // Each part is 0, or as large as it can be, so that the real part meets both its ends.
-    void quadraticDots(size_t terms) {
+    void quadraticDots(size_t terms, bool winograd = false) {
         const field *W = K.F->vector;
+        const Int scale = terms * inverseOfR * inverse(Int(1) << (winograd ? RADIX_BITS : 0), p);
         const Values large = below(2 * p), zero(MAX_LANES);
         for (unsigned pattern = 0; pattern < 16; pattern++) {
             const auto part = [&](unsigned k) { return (pattern >> k & 1) != 0 ? large : zero; };
@@ -147,15 +157,19 @@ public:
             fe_copy(W, b + W->words, pack(full, b1), 1);
             for (const int lane : {-1, static_cast<int>(pattern % MAX_LANES)}) {
                 const auto of = [&](unsigned i) { return lane < 0 ? i : unsigned(lane); };
-                if (lane < 0)
+                if (lane < 0 && winograd)
+                    continue;
+                if (winograd)
+                    winogradDot(r, a, b, terms, lane);
+                else if (lane < 0)
                     fe_dot(&L->vector2.fp2, r, a, 0, b, 0, terms);
                 else
                     lanes_dot(&L->single2.fp2, r, a, 0, b, 0, terms, lane);
                 expect(full, r, 2, "real part", [&](unsigned i) -> Int {
-                    return terms * (a0[i] * b0[of(i)] - a1[i] * b1[of(i)]) * inverseOfR;
+                    return scale * (a0[i] * b0[of(i)] - a1[i] * b1[of(i)]);
                 });
                 expect(full, r + W->words, 2, "imaginary part", [&](unsigned i) -> Int {
-                    return terms * (a0[i] * b1[of(i)] + a1[i] * b0[of(i)]) * inverseOfR;
+                    return scale * (a0[i] * b1[of(i)] + a1[i] * b0[of(i)]);
                 });
             }
         }
@@ -228,6 +242,9 @@ TEST_P(Lanes, TheLongestDotProductsAgreeWithGmpInEveryWidth) {
         for (size_t terms : {size_t{1}, limit / 2, limit / 2 + 1, 2 * limit + 1})
             if (routines.n <= LARGEST_QUADRATIC)
                 routines.quadraticDots(terms);
+        for (size_t terms : {2, 3, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
+            if (routines.L->fp2_winograd != nullptr)
+                routines.quadraticDots(terms, true);
     }
 }
 

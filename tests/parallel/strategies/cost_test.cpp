@@ -31,7 +31,8 @@ TEST(CostModel, MatchesTheCountingFieldExactly) {
             K.multiply(&P, 1, K.curveAt(6), {&list, 1, nullptr});
             ASSERT_EQ(takeCost(tally), cost_xmul(&model, &chain, 1));
 
-            for (const index_system &ijk : everyIndexSystem(degree, 1, 15, karatsubaFrom)) {
+            for (index_system ijk : everyIndexSystem(degree, 1, 15, karatsubaFrom)) {
+                ijk.no_images = ijk.rows % 5 == 4;
                 const uint32_t parts = 1 + ijk.rows % 3;
                 double codomain = parts == 2 ? cost_xisog_powers(&model, &ijk) +
                                                    cost_xisog(&model, &ijk, parts, true)
@@ -49,8 +50,10 @@ TEST(CostModel, MatchesTheCountingFieldExactly) {
                 }
                 run.codomain(parts, parts == 2);
                 ASSERT_EQ(takeCost(tally), codomain) << describe(ijk);
-                run.images({K.random(), K.random()}, parts);
-                ASSERT_EQ(takeCost(tally), images) << describe(ijk);
+                if (!ijk.no_images) {
+                    run.images({K.random(), K.random()}, parts);
+                    ASSERT_EQ(takeCost(tally), images) << describe(ijk);
+                }
                 K.release();
             }
         }
