@@ -7,6 +7,7 @@
 #include "affinity.h"
 #include "cancellation.h"
 #include "clock.h"
+#include "dit.h"
 #include "mxcsr.h"
 #include "scrub.h"
 #include "thread.h"
@@ -323,6 +324,7 @@ static void serve(void *state, unsigned index) {
     if (index >= t->size)
         return;
     worker *self = &t->workers[index];
+    DIT_SCOPE;
     const uint32_t mxcsr = mxcsr_exchange(MXCSR_CONSTANT_TIME);
     cpu_mask mask;
     self->came = true;

@@ -40,9 +40,9 @@ void team_destroy(team *workers);
  */
 void team_attach(team *workers, thread_source source, struct cancellation *cancel);
 
-/* Runs `primary` while the other workers stand by. Meanwhile each has MXCSR_CONSTANT_TIME set, and
- * if `cpus` is given, worker i is pinned to cpus[i]. The other workers scrub their threads before
- * they leave; the caller's is left to it, for when its own frames are dead. */
+/* Runs `primary` while the other workers stand by. Meanwhile each has MXCSR_CONSTANT_TIME and DIT
+ * set, and if `cpus` is given, worker i is pinned to cpus[i]. The other workers scrub their threads
+ * before they leave; the caller's is left to it, for when its own frames are dead. */
 void team_run(team *workers, const topology *machine, const int *cpus, team_primary *primary,
               void *operation);
 

@@ -130,6 +130,7 @@ isomt_status shared_curve(isomt_context *context, limb *value, bool as_j, isomt_
 
 isomt_status isomt_bsidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
                                   isomt_side side) {
+    DIT_SCOPE;
     const bsidh_values t = BSIDH_VALUES(context);
     isomt_status status = check_side_key(context, side, secret, secret_size, ISOMT_KEY_SECRET);
     if (status == ISOMT_OK)
@@ -143,6 +144,7 @@ isomt_status isomt_bsidh_generate(isomt_context *context, uint8_t *secret, size_
 
 isomt_status isomt_bsidh_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
                                     isomt_side side, const uint8_t *secret, size_t secret_size) {
+    DIT_SCOPE;
     const bsidh_values t = BSIDH_VALUES(context);
     isomt_status status = check_side_key(context, side, secret, secret_size, ISOMT_KEY_SECRET);
     if (status == ISOMT_OK)
@@ -199,6 +201,7 @@ typedef enum shared_form { AS_HASH, AS_J, AS_A } shared_form;
 static isomt_status derive(isomt_context *context, uint8_t *shared, size_t shared_size,
                            shared_form form, isomt_side side, const uint8_t *secret,
                            size_t secret_size, const isomt_basis *peer, isomt_status status) {
+    DIT_SCOPE;
     const bool hashed = form == AS_HASH;
     const bsidh_values t = BSIDH_VALUES(context);
     if (status == ISOMT_OK)

@@ -108,6 +108,7 @@ static isomt_status draw_scalar(isomt_context *context, uint8_t *k, size_t size)
 
 isomt_status isomt_bsike_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
                                   uint8_t *public_key, size_t public_size) {
+    DIT_SCOPE;
     isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);
     if (status == ISOMT_OK) {
         const size_t size = integer_size(context->params);
@@ -139,6 +140,7 @@ static isomt_status check_pair(isomt_context *context, uint8_t *computed, const 
 
 isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key, size_t public_size,
                                     const uint8_t *secret, size_t secret_size) {
+    DIT_SCOPE;
     uint8_t *computed = ON_STACK(ciphertext_room(context));
     isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);
     if (status == ISOMT_OK)
@@ -154,6 +156,7 @@ isomt_status isomt_bsike_public_key(isomt_context *context, uint8_t *public_key,
 isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
                                      uint8_t *ciphertext, size_t ciphertext_size,
                                      const uint8_t *public_key, size_t public_size) {
+    DIT_SCOPE;
     secrets t = SECRETS(context);
     isomt_status status = check_key(context, public_key, public_size, ISOMT_KEY_KEM_PUBLIC);
     if (status == ISOMT_OK)
@@ -200,6 +203,7 @@ static isomt_status open_ciphertext(isomt_context *context, secrets *t, ct_mask 
 static isomt_status decapsulate(isomt_context *context, uint8_t *shared, size_t shared_size,
                                 const uint8_t *secret, size_t secret_size,
                                 const uint8_t *ciphertext, size_t ciphertext_size, bool checked) {
+    DIT_SCOPE;
     secrets t = SECRETS(context);
     ct_mask genuine = 0;
     isomt_status status = check_key(context, secret, secret_size, ISOMT_KEY_KEM_SECRET);

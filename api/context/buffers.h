@@ -3,6 +3,7 @@
 
 #include <isomt/isomt.h>
 
+#include "dit.h"
 #include "params.h"
 #include "scrub.h"
 
@@ -36,7 +37,8 @@ size_t shared_size_for(const parameter_set *params, bool hashed);
 isomt_status release_shared(uint8_t *shared, const parameter_set *params, const limb *value,
                             bool hashed);
 
-/* The last thing that a call on secrets does, once it has wiped its own variables. */
+/* The last thing that a call on secrets does, once it has wiped its own variables. The first is
+ * DIT_SCOPE. */
 static inline isomt_status scrubbed(isomt_status status, scrub_depth depth) {
     scrub_thread(depth);
     return status;

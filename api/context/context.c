@@ -135,6 +135,7 @@ isomt_status isomt_context_set_random(isomt_context *context, isomt_random_funct
 }
 
 isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed, size_t size) {
+    DIT_SCOPE;
     if (!context || !seed)
         return ISOMT_ERROR_ARGUMENT;
     seeded_stream stream;

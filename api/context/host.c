@@ -18,13 +18,16 @@ void call_end(host_link *const *scope) {
     mxcsr_exchange((*scope)->mxcsr);
 }
 
+enum { SAVED_DIT = 1 << 30 }; /* a bit that MXCSR does not have */
+
 uint32_t callback_begin(const host_link *host) {
-    const uint32_t saved = mxcsr_get();
-    return host->in_call ? mxcsr_exchange(host->mxcsr) : saved;
+    const uint32_t mxcsr = host->in_call ? mxcsr_exchange(host->mxcsr) : mxcsr_get();
+    return mxcsr | (dit_get() ? SAVED_DIT : 0);
 }
 
 void callback_end(uint32_t saved) {
-    mxcsr_exchange(saved);
+    mxcsr_exchange(saved & ~(uint32_t)SAVED_DIT);
+    dit_exchange(saved & SAVED_DIT);
 }
 
 /* ---- Threads ---- */

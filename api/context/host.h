@@ -5,6 +5,7 @@
 #include <isomt/isomt.h>
 
 #include "cancellation.h"
+#include "dit.h"
 #include "team.h"
 
 /* Starts zeroed. */
@@ -24,17 +25,18 @@ typedef struct host_link {
     uint32_t mxcsr;                /* the caller's */
 } host_link;
 
-/* Until the end of the enclosing block, MXCSR has its constant-time value and this thread is the
- * one that polls. Every function that plans or computes with a context starts so. Takes NULL too,
- * and does nothing inside another such block. */
+/* Until the end of the enclosing block, MXCSR has its constant-time value, DIT is set, and this
+ * thread is the one that polls. Every function that plans or computes with a context starts so.
+ * Takes NULL too, and does nothing inside another such block. */
 #define CALL_SCOPE(context)                                                                        \
+    DIT_SCOPE;                                                                                     \
     __attribute__((cleanup(call_end), unused)) host_link *const call_scope = call_begin(context)
 
 host_link *call_begin(isomt_context *context);
 void call_end(host_link *const *scope);
 
 /* Around a call of a function of the host's, which so runs with the caller's own MXCSR. Whatever it
- * does to the register is undone. */
+ * does to that register or to DIT is undone. */
 uint32_t callback_begin(const host_link *host);
 void callback_end(uint32_t saved);
 

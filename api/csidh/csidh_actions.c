@@ -78,6 +78,7 @@ static isomt_status act(isomt_context *context, isomt_curve *out, csidh_request 
 isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *out,
                                 const isomt_keyspace *keyspace, const int32_t *exponents,
                                 size_t count, const isomt_curve *E) {
+    DIT_SCOPE;
     return act(context, out, (csidh_request){.keyspace = keyspace, .exponents = exponents}, E,
                check_secret(context, keyspace, exponents, count));
 }
@@ -85,6 +86,7 @@ isomt_status isomt_csidh_action(isomt_context *context, isomt_curve *out,
 isomt_status isomt_csidh_action_bounded(isomt_context *context, isomt_curve *out, uint32_t bound,
                                         const int32_t *exponents, size_t count,
                                         const isomt_curve *E) {
+    DIT_SCOPE;
     return act(context, out, (csidh_request){.bound = bound, .exponents = exponents}, E,
                bound > ISOMT_MAX_EXPONENT ? ISOMT_ERROR_ARGUMENT
                                           : check_exponents(context, exponents, count));
@@ -93,6 +95,7 @@ isomt_status isomt_csidh_action_bounded(isomt_context *context, isomt_curve *out
 isomt_status isomt_csidh_action_vartime(isomt_context *context, isomt_curve *out,
                                         const int32_t *exponents, size_t count,
                                         const isomt_curve *E) {
+    DIT_SCOPE;
     const csidh_request request = {
         .bound = ISOMT_MAX_EXPONENT, .public_exponents = true, .exponents = exponents};
     return act(context, out, request, E, check_exponents(context, exponents, count));
@@ -185,6 +188,7 @@ isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const 
                                      const isomt_keyspace *keyspace, const int32_t *exponents,
                                      size_t count, const isomt_curve *const *curves,
                                      size_t actions) {
+    DIT_SCOPE;
     return many_actions(context, results,
                         (csidh_request){.keyspace = keyspace, .exponents = exponents}, curves,
                         actions, check_secret(context, keyspace, exponents, count));
@@ -193,6 +197,7 @@ isomt_status isomt_csidh_action_many(isomt_context *context, isomt_curve *const 
 isomt_status isomt_csidh_action_bounded_many(isomt_context *context, isomt_curve *const *results,
                                              uint32_t bound, const int32_t *exponents, size_t count,
                                              const isomt_curve *const *curves, size_t actions) {
+    DIT_SCOPE;
     return many_actions(context, results, (csidh_request){.bound = bound, .exponents = exponents},
                         curves, actions,
                         bound > ISOMT_MAX_EXPONENT ? ISOMT_ERROR_ARGUMENT
@@ -202,6 +207,7 @@ isomt_status isomt_csidh_action_bounded_many(isomt_context *context, isomt_curve
 isomt_status isomt_csidh_action_vartime_many(isomt_context *context, isomt_curve *const *results,
                                              const int32_t *exponents, size_t count,
                                              const isomt_curve *const *curves, size_t actions) {
+    DIT_SCOPE;
     const csidh_request first = {
         .bound = ISOMT_MAX_EXPONENT, .public_exponents = true, .exponents = exponents};
     return many_actions(context, results, first, curves, actions,

@@ -72,6 +72,7 @@ isomt_status check_public(const isomt_context *context, isomt_key_kind kind, con
 }
 
 isomt_status isomt_curve_copy(isomt_curve *copy, const isomt_curve *E) {
+    DIT_SCOPE;
     const isomt_status status = copy ? check_curve(E, copy->params) : ISOMT_ERROR_ARGUMENT;
     if (status == ISOMT_OK)
         memmove(copy, E, curve_size(E->params));
@@ -79,6 +80,7 @@ isomt_status isomt_curve_copy(isomt_curve *copy, const isomt_curve *E) {
 }
 
 isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
+    DIT_SCOPE;
     isomt_status status = check_curve(E, E ? E->params : NULL);
     if (status == ISOMT_OK)
         status = check_buffer(A, size, isomt_params_element_size(E->params));
@@ -88,6 +90,7 @@ isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
 }
 
 isomt_status isomt_csidh_twist(isomt_curve *out, const isomt_curve *E) {
+    DIT_SCOPE;
     isomt_status status = out ? check_curve(E, out->params) : ISOMT_ERROR_ARGUMENT;
     if (status == ISOMT_OK && E->params->on_surface)
         status = ISOMT_ERROR_NO_TWIST;

@@ -17,6 +17,7 @@ isomt_status check_in_keyspace(const isomt_keyspace *keyspace, const uint8_t *se
 
 isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_t secret_size,
                                   const isomt_keyspace *keyspace) {
+    DIT_SCOPE;
     int32_t exponents[MAX_DEGREES];
     isomt_status status = check_secret(context, keyspace, secret, secret_size);
     if (status == ISOMT_OK)
@@ -111,6 +112,7 @@ isomt_status key_call_finish(isomt_context *context, const key_call *call, const
 }
 
 isomt_status key_call_run(isomt_context *context, const key_call *call) {
+    DIT_SCOPE;
     if (!context)
         return zero_on_failure(ISOMT_ERROR_ARGUMENT, call->output.bytes, call->output.size);
     const size_t size = curve_size(context->params);

@@ -167,10 +167,12 @@ static isomt_status recode(uint8_t *output, size_t output_size, const isomt_key_
 
 isomt_status isomt_format_import(uint8_t *key, size_t key_size, const isomt_key_type *type,
                                  const uint8_t *foreign, size_t foreign_size) {
+    DIT_SCOPE;
     return scrubbed(recode(key, key_size, type, foreign, foreign_size, IMPORT), SCRUB_CODING);
 }
 
 isomt_status isomt_format_export(uint8_t *foreign, size_t foreign_size, const isomt_key_type *type,
                                  const uint8_t *key, size_t key_size) {
+    DIT_SCOPE;
     return scrubbed(recode(foreign, foreign_size, type, key, key_size, EXPORT), SCRUB_CODING);
 }

@@ -98,6 +98,7 @@ static isomt_status read_digits(reader r, uint8_t *bytes, const key_parts *parts
 
 isomt_status isomt_format_read(uint8_t *foreign, size_t foreign_size, const isomt_key_type *type,
                                const void *text, size_t text_size) {
+    DIT_SCOPE;
     key_parts parts;
     reader r;
     isomt_status status = parts_of(&parts, type);
@@ -124,6 +125,7 @@ size_t isomt_format_text_size(const isomt_key_type *type) {
 
 isomt_status isomt_format_write(char *text, size_t capacity, const isomt_key_type *type,
                                 const uint8_t *foreign, size_t foreign_size) {
+    DIT_SCOPE;
     key_parts parts;
     isomt_wipe(text, capacity);
     isomt_status status = text ? parts_of(&parts, type) : ISOMT_ERROR_ARGUMENT;

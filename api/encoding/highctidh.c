@@ -28,6 +28,7 @@ const char *highctidh_size_of(const isomt_params *params, const isomt_keyspace *
 isomt_status isomt_highctidh_generate(uint8_t *secret, size_t secret_size,
                                       const isomt_keyspace *keyspace, isomt_random_function *fill,
                                       void *state) {
+    DIT_SCOPE;
     const random_source source = {fill ? fill : entropy_from_system, state};
     int32_t exponents[MAX_DEGREES];
     isomt_status status = !keyspace ? ISOMT_ERROR_ARGUMENT
@@ -44,6 +45,7 @@ isomt_status isomt_highctidh_generate(uint8_t *secret, size_t secret_size,
 
 isomt_status isomt_highctidh_dh(uint8_t *key, size_t key_size, const isomt_params *params,
                                 const uint8_t *raw, size_t raw_size) {
+    DIT_SCOPE;
     const isomt_key_type type = {ISOMT_FORMAT_HIGHCTIDH, ISOMT_RAW_SHARED, .params = params};
     const size_t size = isomt_format_size(&type);
     uint8_t *encoded = ON_STACK(size + 1);

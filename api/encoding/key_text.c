@@ -57,6 +57,7 @@ static isomt_status read_label(reader *r, isomt_key_label *label, const void *te
 }
 
 isomt_status isomt_key_read_label(isomt_key_label *label, const void *text, size_t text_size) {
+    DIT_SCOPE;
     if (!label)
         return ISOMT_ERROR_ARGUMENT;
     reader r;
@@ -96,6 +97,7 @@ static isomt_status read_digits(reader r, uint8_t *key, size_t size) {
 }
 
 isomt_status isomt_key_read(uint8_t *key, size_t key_size, const void *text, size_t text_size) {
+    DIT_SCOPE;
     reader r;
     isomt_key_label label;
     isomt_status status = key ? read_label(&r, &label, text, text_size) : ISOMT_ERROR_ARGUMENT;
@@ -107,6 +109,7 @@ isomt_status isomt_key_read(uint8_t *key, size_t key_size, const void *text, siz
 }
 
 void isomt_hex(char *digits, const uint8_t *bytes, size_t size) {
+    DIT_SCOPE;
     for (size_t i = 0; i < 2 * size; i++) {
         uint64_t value = bytes[i / 2] >> (i % 2 ? 0 : 4) & 15;
         digits[i] = (char)(value + ct_select(ct_in_range((int64_t)value, 0, 9), '0', 'a' - 10));

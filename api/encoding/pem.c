@@ -108,6 +108,7 @@ isomt_status pem_open_body(reader *r, const isomt_key_type *type) {
 }
 
 isomt_status isomt_pem_read_type(isomt_key_type *type, const void *text, size_t text_size) {
+    DIT_SCOPE;
     reader r;
     isomt_status status = type ? open_key_text(&r, text, text_size) : ISOMT_ERROR_ARGUMENT;
     if (status == ISOMT_OK)
@@ -134,6 +135,7 @@ size_t isomt_pem_size(const isomt_key_type *type, isomt_pem_label label) {
 
 isomt_status isomt_pem_write(char *text, size_t capacity, const isomt_key_type *type,
                              isomt_pem_label label, const uint8_t *foreign, size_t foreign_size) {
+    DIT_SCOPE;
     char words[BOUNDARY_SIZE];
     isomt_wipe(text, capacity);
     isomt_status status = text ? check_label(words, type, label) : ISOMT_ERROR_ARGUMENT;

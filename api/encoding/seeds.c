@@ -152,6 +152,7 @@ draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace, const uint8_t *r
 isomt_status isomt_csidh_secret_from_seed(uint8_t *secret, size_t secret_size,
                                           const isomt_keyspace *keyspace, const uint8_t *seed,
                                           size_t seed_size) {
+    DIT_SCOPE;
     uint8_t root[ROOT_SIZE];
     isomt_status status = keyspace ? check_buffer(secret, secret_size, keyspace->params->degrees)
                                    : ISOMT_ERROR_ARGUMENT;
@@ -166,6 +167,7 @@ isomt_status isomt_csidh_secret_from_seed(uint8_t *secret, size_t secret_size,
 isomt_status isomt_bsidh_secret_from_seed(uint8_t *secret, size_t secret_size,
                                           const isomt_params *params, isomt_side side,
                                           const uint8_t *seed, size_t seed_size) {
+    DIT_SCOPE;
     uint8_t root[ROOT_SIZE];
     isomt_status status = !params || !is_side(side) ? ISOMT_ERROR_ARGUMENT
                           : !params->sides
