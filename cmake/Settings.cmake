@@ -12,6 +12,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" ISOMT_FOR_X86_64)
 set(for_x86_64 ${ISOMT_FOR_X86_64})
+check_symbol_exists(__AARCH64EL__ "" ISOMT_FOR_AARCH64)
+if(ISOMT_FOR_AARCH64 AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set(for_aarch64 ON)
+endif()
 
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra>"

@@ -10,3 +10,7 @@ endforeach()
 add_executable(timing timing.c)
 target_compile_definitions(timing PRIVATE _GNU_SOURCE)
 target_link_libraries(timing PRIVATE isomt::shared m)
+
+# perf/arm64-model builds this for aarch64. The target gives the linters its flags.
+add_library(routine_traces OBJECT EXCLUDE_FROM_ALL routine_traces.c)
+target_link_libraries(routine_traces PRIVATE isomt_internals)

@@ -50,6 +50,7 @@ endforeach()
 
 add_subdirectory(trust)
 add_subdirectory(taint)
+add_subdirectory(qemu)
 if(ISOMT_FUZZ)
   add_subdirectory(fuzz)
 endif()

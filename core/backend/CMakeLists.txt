@@ -3,6 +3,7 @@ set(all_backends
   portable
   adx
   ifma
+  arm64
 )
 set(ISOMT_BACKENDS "" CACHE STRING "The back ends to build, if not all of them")
 set(ISOMT_SKIP_BACKENDS "$ENV{ISOMT_SKIP_BACKENDS}" CACHE STRING "Or those to leave out")

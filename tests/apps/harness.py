@@ -45,7 +45,8 @@ def secret_line(keyspace, exponents):
 
 class ProgramTest(unittest.TestCase):
     program = "csidh_mt"
-    launcher = ()
+    launcher = tuple(os.environ.get("ISOMT_LAUNCHER", "").split())  # an emulator
+    patience = 300  # seconds
     hears_of_load = False  # other tests may keep the machine busy, or not
 
     def setUp(self):
@@ -62,7 +63,7 @@ class ProgramTest(unittest.TestCase):
             env=environment | (env or {}),
             text=True,
             check=False,
-            timeout=300,
+            timeout=self.patience,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
         )
         if result.stderr and not self.hears_of_load:
