@@ -110,13 +110,31 @@ static void fill_quadratics(const kernel_table *table, const kps_chunk *chunk, m
     }
 }
 
-/* Whether a point of K lies past its true end. */
-static instance_mask is_surplus(const kernel_table *table, size_t index) {
-    const int64_t after = (int64_t)(rest_size(table->ijk) - 1 - index);
+/* Half the true degree, for a lane of the vector field. All its lanes belong to one instance,
+ * except in a SIMD batch. */
+static int64_t true_half(const kernel_table *table, unsigned lane) {
+    return (int64_t)(table->secret[lane / table->F->lanes].value / 2);
+}
+
+instance_mask row_is_surplus(const kernel_table *table, uint32_t row) {
+    const int64_t needed = (int64_t)(row + 1) * row_span(table->ijk);
     instance_mask mask = {0};
-    for (unsigned i = 0; i < table->F->instances; i++) {
-        const int64_t surplus = (int64_t)((table->ijk->degree - table->secret[i].value) / 2);
-        mask = mask_or(mask, mask_for_instance(i, ct_is_negative(after - surplus)));
+    for (unsigned i = 0; i < table->F->vector->instances; i++)
+        mask = mask_or(mask, mask_for_instance(i, ct_is_negative(true_half(table, i) - needed)));
+    return mask;
+}
+
+/* Which lanes of a vector of K, from point `first` on, lie past its true end. */
+static instance_mask rest_is_surplus(const kernel_table *table, size_t first) {
+    const index_system *ijk = table->ijk;
+    const int64_t per_row = row_span(ijk), sure = sure_rows(ijk);
+    instance_mask mask = {0};
+    for (unsigned i = 0; i < table->F->vector->instances; i++) {
+        int64_t rest = true_half(table, i) - sure * per_row;
+        for (int64_t row = sure; row < ijk->rows; row++)
+            rest -= (int64_t)((ct_mask)per_row & ~ct_is_negative(rest - per_row));
+        const int64_t index = (int64_t)(first + i % table->F->lanes);
+        mask = mask_or(mask, mask_for_instance(i, ct_is_negative(rest - 1 - index)));
     }
     return mask;
 }
@@ -128,16 +146,6 @@ instance_mask surplus_is_odd(const kernel_table *table) {
         mask = mask_or(mask, mask_for_instance(i, ct_from_bit(surplus & 1)));
     }
     return mask;
-}
-
-/* Writes what stands for a surplus point of K, in the list for images or the one for codomains. */
-static void write_stand_in(const kernel_table *table, fe *r, bool for_images, size_t index) {
-    const field *F = table->F;
-    const index_system *ijk = table->ijk;
-    const bool one = for_images ? !ijk->dummy_free : ijk->for_montgomery;
-    const bool zero = for_images && ijk->dummy_free && (rest_size(ijk) - index) % 2 == 0;
-    fe_copy(F, r, zero ? F->zero : F->one, 1);
-    fe_copy(F, r + F->words, one || zero ? F->one : F->zero, 1);
 }
 
 /* A surplus multiple would be a dummy if nothing depended on it. So each that may be one, and that
@@ -165,27 +173,37 @@ static void compare_surplus(const kernel_table *table, fe *error, const kps_chun
     }
 }
 
-/* Masks copies of the points, since I and J may share their slots. `error`, unless it is NULL,
- * displaces the first of them. */
-static void gather_masked(const kernel_table *table, const multiples *m, size_t first,
-                          const uint32_t *slots, size_t count, const fe *error, arena scratch) {
-    static const uint32_t in_order[MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const field *F = m->F, *W = F->vector;
-    const size_t slot = SLOT_ELEMENTS * F->words, at = first / F->lanes * 2 * W->words;
-    fe *copies = fe_take(F, &scratch, SLOT_ELEMENTS * count), *neutral = fe_take(F, &scratch, 2);
-    multiples masked = {.F = F, .slots = copies, .room = m->room};
-    fe *const lists[] = {table->rest, table->codomain_rest};
+/* What stands for a surplus point of K has u = 1. This is its v, in the list for images or the one
+ * for codomains: 0 for x = 1, 1 for infinity, and -1 for x = 0. */
+static const fe *stand_ins(const kernel_table *table, fe *room, bool for_images, size_t first,
+                           arena scratch) {
+    const field *F = table->F, *W = F->vector;
+    const index_system *ijk = table->ijk;
+    if (!for_images || !ijk->dummy_free)
+        return for_images || ijk->for_montgomery ? W->zero : W->one;
+    fe *minus_one = fe_take(W, &scratch, 1);
+    fe_sub(W, minus_one, W->zero, W->one);
+    const unsigned turns = (rest_size(ijk) - first) % 2 == 0 ? 0x55 : 0xaa;
+    fe_copy(W, room, lanes_blend(F, room, W->one, minus_one, turns & ((1U << F->lanes) - 1)), 1);
+    return room;
+}
+
+/* Makes a vector of both lists from the one for images. `error`, unless it is NULL, displaces each
+ * of its points. */
+static void mask_rest(const kernel_table *table, size_t first, const fe *error, arena scratch) {
+    const field *F = table->F, *W = F->vector;
+    const size_t w = W->words, at = first / F->lanes * 2 * w;
+    const instance_mask surplus = rest_is_surplus(table, first);
+    const fe *uv = table->rest + at;
+    fe *room = fe_take(W, &scratch, 1), *const lists[] = {table->codomain_rest, table->rest};
     for (size_t list = 0; list < 2; list++) {
-        for (size_t i = 0; i < count; i++) {
-            write_stand_in(table, neutral, list == 0, first + i);
-            F->select(F, copies + i * slot, is_surplus(table, first + i), neutral,
-                      m->slots + slots[i] * slot, 2);
-        }
+        fe *u = lists[list] + at, *v = u + w;
+        W->select(W, u, surplus, W->one, uv, 1);
+        W->select(W, v, surplus, stand_ins(table, room, list == 1, first, scratch), uv + w, 1);
         if (error) {
-            fe_add(F, copies, copies, error);
-            fe_sub(F, copies + F->words, copies + F->words, error);
+            fe_tighten(W, v, v);
+            fe_add(W, v, v, lanes_broadcast(F, room, error));
         }
-        gather_points(&masked, lists[list] + at, in_order, 1, count);
     }
 }
 
@@ -194,12 +212,10 @@ static void fill_rest(const kernel_table *table, const kps_chunk *chunk, multipl
     const field *F = table->F, *W = F->vector;
     const span rest = chunk->part.rest;
     for (size_t k = rest.from; k < rest.to; k += F->lanes) {
-        const uint32_t *slots = chunk->rest_slots + k - rest.from;
-        const size_t count = lanes_filled(F, k, rest.to);
+        gather_points(m, table->rest + k / F->lanes * 2 * W->words,
+                      chunk->rest_slots + k - rest.from, 1, lanes_filled(F, k, rest.to));
         if (table->ijk->least)
-            gather_masked(table, m, k, slots, count, k == rest.from ? error : NULL, scratch);
-        else
-            gather_points(m, table->rest + k / F->lanes * 2 * W->words, slots, 1, count);
+            mask_rest(table, k, k == rest.from ? error : NULL, scratch);
     }
 }
 

@@ -40,6 +40,9 @@ size_t kernel_table_vectors(const index_system *ijk, const index_ranges *part);
 /* Lays a table over kernel_table_words limbs of aligned storage, which it does not touch. */
 kernel_table kernel_table_at(const field *F, const index_system *ijk, fe *storage);
 
+/* Whether the true degree lacks a row of I. The mask is over the vector field. */
+instance_mask row_is_surplus(const kernel_table *table, uint32_t row);
+
 /* Whether an odd number of the points of K lie past its true end. */
 instance_mask surplus_is_odd(const kernel_table *table);
 

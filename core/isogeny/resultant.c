@@ -25,6 +25,7 @@ typedef struct pass {
     lane_map window; /* the lanes of the table that are being read */
     unsigned idle;   /* a bit for each lane that the window does not fill */
     unsigned used;   /* the products kept for each item: 1 or 2 */
+    uint32_t sure_rows;
     bool started;
     fe *product; /* two elements */
     fe *room;    /* QUADRATIC_ELEMENTS, and one for a masked factor */
@@ -45,6 +46,7 @@ static pass begin_pass(const kernel_table *table, unsigned items, unsigned used,
         .ring = {W, table->ijk->karatsuba_from},
         .share = F->lanes / items,
         .used = used,
+        .sure_rows = sure_rows(table->ijk),
         .product = fe_take(W, scratch, 2),
         .room = fe_take(W, scratch, QUADRATIC_ELEMENTS + 1),
     };
@@ -90,6 +92,14 @@ static inline void multiply_in(pass *s, const fe *factors) {
             fe_copy(W, s->product + at, factor, 1);
     }
     s->started = true;
+}
+
+/* The same for a row's factors, which become 1 if the true degree lacks that row. */
+static void multiply_row_in(pass *s, fe *factors, uint32_t row) {
+    const field *W = s->W;
+    for (size_t at = 0; row >= s->sure_rows && at < s->used * W->words; at += W->words)
+        W->select(W, factors + at, row_is_surplus(s->table, row), W->one, factors + at, 1);
+    multiply_in(s, factors);
 }
 
 /* Multiplies each item's lanes together, and writes its `used` products. The first step moves the
@@ -168,8 +178,8 @@ static void matrix_row(const pass *s, fe *r, winograd_terms *terms, uint32_t row
     }
 }
 
-static const fe *tree_values(const pass *s, const fe *coefficients, size_t step, size_t n,
-                             arena *scratch) {
+static fe *tree_values(const pass *s, const fe *coefficients, size_t step, size_t n,
+                       arena *scratch) {
     size_t rows = s->table->ijk->rows;
     fe *values = fe_take(s->W, scratch, rows);
     tree_evaluate(&s->ring, values, s->table->tree, rows, coefficients, step, n, *scratch);
@@ -191,12 +201,12 @@ static void codomain_block(pass *s, uint32_t block, span rows, unsigned second, 
     poly_product(&s->ring, E_J, linear, g, 1, scratch);
 
     const bool tree = s->table->ijk->method == RESULTANT_TREE;
-    const fe *values = tree ? tree_values(s, E_J, w, g + 1, &scratch) : NULL;
+    fe *values = tree ? tree_values(s, E_J, w, g + 1, &scratch) : NULL;
     winograd_terms terms = terms_of(s, E_J, w, false, &scratch);
     for (uint32_t row = rows.from; row < rows.to; row++) {
         if (!tree)
             matrix_row(s, t, &terms, row, scratch);
-        multiply_in(s, tree ? values + row * w : t);
+        multiply_row_in(s, tree ? values + row * w : t, row);
     }
 }
 
@@ -261,7 +271,7 @@ static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena 
             matrix_row(s, odd, &odd_terms, row, scratch);
         }
         fe_hadamard(W, factors, even, odd);
-        multiply_in(s, factors);
+        multiply_row_in(s, factors, row);
     }
 }
 

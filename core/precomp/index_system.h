@@ -7,8 +7,9 @@
  * and the rest K = {2, 4, ...}. J is cut into blocks, each with its own polynomial E_J. Velu's
  * formulas are the case of no rows, with K = {1, 2, ...}.
  *
- * An index system may hide its degree among several, as CTIDH's Matryoshka isogenies do. Then I and
- * J fit the least of them, K fits the largest, and the end of K is masked. */
+ * An index system may hide its degree among several, as CTIDH's Matryoshka isogenies do. Then J
+ * fits the least of them, and the ends of I and K are masked. K is the same progression for any
+ * length of I, so a few more rows can stand for much of it. */
 #pragma once
 
 #include "dac.h"
@@ -26,8 +27,8 @@ typedef struct index_system {
     uint32_t karatsuba_from; /* the shortest polynomials that are split; at least 2 */
     uint32_t lanes;          /* of the field */
     uint32_t least;          /* if not 0, the true degree is a secret from this to `degree` */
-    /* No product for the masked end of K is a dummy; see kernel_table.h. Its table then suits
-     * either Montgomery's codomain formula or the others. */
+    /* No row is masked, and no product for the masked end of K is a dummy; see kernel_table.h. Its
+     * table then suits either Montgomery's codomain formula or the others. */
     bool dummy_free, for_montgomery;
     bool winograd;  /* a matrix of blocks of 2 or more takes Winograd's inner products */
     bool no_images; /* the table serves only the codomain, so a matrix has no odd monomials */
@@ -55,10 +56,24 @@ static inline bool degree_is_even(const index_system *ijk) {
     return ijk->degree % 2 == 0;
 }
 
-/* The size of K. */
+/* The x-coordinates that a row stands for. */
+static inline uint32_t row_span(const index_system *ijk) {
+    return 2 * ijk->blocks * ijk->block_size;
+}
+
+/* The rows that every candidate for a secret degree has. The others are masked, and may be
+ * (0 : 0), so only a matrix can have them. */
+static inline uint32_t sure_rows(const index_system *ijk) {
+    return ijk->least > 0 && ijk->rows > 0 ? MIN(ijk->rows, ijk->least / 2 / row_span(ijk))
+                                           : ijk->rows;
+}
+
+/* The size of K. A degree that lacks a row leaves less than that row to it. */
 static inline uint32_t rest_size(const index_system *ijk) {
-    return degree_is_even(ijk) ? 0
-                               : ijk->degree / 2 - 2 * ijk->rows * ijk->blocks * ijk->block_size;
+    if (degree_is_even(ijk))
+        return 0;
+    const uint32_t of_largest = ijk->degree / 2 - ijk->rows * row_span(ijk);
+    return sure_rows(ijk) < ijk->rows ? MAX(of_largest, row_span(ijk) - 1) : of_largest;
 }
 
 /* The elements in a row of a matrix: its monomials, and then Winograd's corrections for the even

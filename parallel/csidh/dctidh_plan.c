@@ -17,7 +17,7 @@ static void choose_setting(dctidh_plan *plan, const engine *e) {
         return;
     routine_costs *k = &setting->model.routines;
     setting->clear = CLEAR_OPPOSITE;
-    setting->dacs_only = true;
+    setting->dummy_free = true;
     k->xmul[0] = k->xmul[1] = XMUL_BY_DACS;
     if (k->dac_step[0] == 0) /* the lanes have no chains, and take their six products singly */
         k->dac_step[0] = 2, k->dac_step[1] = 4;

@@ -7,7 +7,8 @@ typedef struct index_search {
     cost_model *model;
     unsigned methods;
     uint32_t pushed, chunks,
-        smallest; /* I and J must fit the smallest degree that the index system serves */
+        smallest; /* J must fit the smallest degree that the index system serves */
+    bool masks_rows;
     index_system best;
     double least;
 } index_search;
@@ -21,6 +22,21 @@ static bool winograd_pays(const routine_costs *k, uint32_t degree, uint32_t size
            (k->winograd_pair > 0 || (degree >= LEAST_UNFUSED_DEGREE && sums > 0 && sums < k->term));
 }
 
+static void weigh(index_search *s, const index_system *ijk) {
+    /* The last chunk has the most rows and the first the most of K. */
+    index_ranges chunk = resultant_chunk_ranges(ijk, s->chunks - 1, s->chunks);
+    chunk.rest = resultant_chunk_ranges(ijk, 0, s->chunks).rest;
+    double cost = estimate_kps(s->model, ijk) +
+                  s->chunks * (cost_resultant_codomain(s->model, ijk, 2, &chunk) +
+                               cost_resultant_points(s->model, ijk, s->pushed, &chunk));
+    if (cost < s->least) {
+        s->least = cost;
+        s->best = *ijk;
+    }
+}
+
+/* For a secret degree, a matrix fits the smallest candidate, or the largest, or has one row less.
+ */
 static void consider(index_search *s, resultant_method method, uint32_t blocks, uint32_t size) {
     if (!(s->methods >> method & 1))
         return;
@@ -30,17 +46,12 @@ static void consider(index_search *s, resultant_method method, uint32_t blocks, 
     ijk.block_size = size;
     ijk.winograd =
         method == RESULTANT_MATRIX && winograd_pays(&s->model->routines, s->smallest, size);
-    ijk.rows = blocks > 0 ? s->smallest / (4 * blocks * size) : 0;
-    /* The last chunk has the most rows and the first the most of K. */
-    index_ranges chunk = resultant_chunk_ranges(&ijk, s->chunks - 1, s->chunks);
-    chunk.rest = resultant_chunk_ranges(&ijk, 0, s->chunks).rest;
-    double cost = estimate_kps(s->model, &ijk) +
-                  s->chunks * (cost_resultant_codomain(s->model, &ijk, 2, &chunk) +
-                               cost_resultant_points(s->model, &ijk, s->pushed, &chunk));
-    if (cost < s->least) {
-        s->least = cost;
-        s->best = ijk;
-    }
+    ijk.rows = blocks > 0 ? s->smallest / 2 / row_span(&ijk) : 0;
+    weigh(s, &ijk);
+    const bool masks = method == RESULTANT_MATRIX && s->masks_rows;
+    const uint32_t most = masks ? ijk.degree / 2 / row_span(&ijk) : 0;
+    for (ijk.rows = MAX(ijk.rows + 2, most) - 1; ijk.rows <= most; ijk.rows++)
+        weigh(s, &ijk);
 }
 
 unsigned methods_of(isogeny_formula formula) {
@@ -62,6 +73,7 @@ index_system choose_index_system(cost_model *model, unsigned methods, const mult
         .pushed = pushed,
         .chunks = chunks,
         .smallest = degree,
+        .masks_rows = methods & MASKED_ROWS,
         .best = {.degree = prime->value,
                  .karatsuba_from = model->karatsuba_from,
                  .lanes = lanes,
@@ -303,7 +315,8 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
     *plan = (degree_plan){
         .chain = chain,
         .ijk = choose_index_system(
-            &setting->model, methods_of(setting->formula), chain,
+            &setting->model,
+            methods_of(setting->formula) & ~(setting->dummy_free ? MASKED_ROWS : 0U), chain,
             points_pushed(setting, chain->value),
             setting->indices_as_for_one ? 1 : easy_chunks(setting, chain->value)),
         .method = setting->codomain == CODOMAIN_AUTO ? CODOMAIN_EDWARDS : setting->codomain,

@@ -36,7 +36,8 @@ typedef struct walk_setting {
     clearing clear;
     const own_tree *own; /* or NULL */
     bool unsorted_root;  /* a task must find which of the root's two points is on the twist */
-    bool dacs_only;      /* no ladders: on a secret product, their leading steps are dummies */
+    /* No masked rows; and no ladders, whose leading steps are dummies on a secret product. */
+    bool dummy_free;
     unsigned auxiliary_points; /* points that are pushed through every step */
     bool auxiliary_fix_curve;  /* they are three: P, Q and P - Q */
     uint32_t last_from; /* if not 0, the degrees from here on come when few nodes are left stored */
@@ -73,7 +74,8 @@ double cost_recovery(const cost_model *model, const degree_plan *plan);
 
 enum { MAX_CUTS = 64 };
 
-/* A bit for each resultant_method that a formula allows. */
+/* A bit for each resultant_method that a formula allows, and one if it may mask rows of I. */
+enum { MASKED_ROWS = 1U << (RESULTANT_MATRIX + 1) };
 unsigned methods_of(isogeny_formula formula);
 
 /* The index system with the least work among those methods, if `pushed` points go through it.

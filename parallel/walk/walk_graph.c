@@ -172,7 +172,7 @@ static bool takes_ladders(const builder *b, const node *parent, span steps, span
     const uint32_t points = span_size(steps) > 1 ? setting->points : 1;
     const bool root = parent->slot < FIRST_AUXILIARY_SLOT;
     const uint32_t chains = b->spec->second_side > 0 ? 2 : points;
-    if (b->spec->strategy != STRATEGY_PARALLEL || b->plan->secret_ladder || setting->dacs_only ||
+    if (b->spec->strategy != STRATEGY_PARALLEL || b->plan->secret_ladder || setting->dummy_free ||
         !points_go_apart(setting) || setting->workers < (root ? 2 : 3) * chains ||
         b->plan->ladder_count == MAX_LADDERS)
         return false;

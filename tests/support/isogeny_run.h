@@ -9,6 +9,10 @@ public:
         : K(field), ijk(layout), E(K.curveAt(A)),
           table(kernel_table_at(K.F, &ijk, K.room(kernel_table_words(K.F, &ijk)))) {}
 
+    void hide(const uniform_chain *trueDegree) {
+        table.secret = trueDegree;
+    }
+
     void fill(const kps_chunk &chunk, const point *kernel) {
         kps(&table, &chunk, kernel, E, K.scratch(kps_scratch_words(K.F, &ijk, &chunk)));
     }

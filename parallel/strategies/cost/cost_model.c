@@ -71,7 +71,8 @@ static double fill(cost_model *model, const index_system *ijk, const index_range
     const routine_costs *k = &model->routines;
     const uint32_t g = ijk->block_size, rows = span_size(part->rows);
     const double gather = 2 * k->move + 2 * k->add;
-    double cost = ceil_div(span_size(part->rest), k->lanes) * gather * (ijk->least ? 2 : 1);
+    double cost =
+        ceil_div(span_size(part->rest), k->lanes) * (gather + (ijk->least ? 2 * k->move : 0));
     if (span_size(part->blocks) > 0)
         cost += k->add + ceil_div(span_size(part->blocks), k->lanes) * g *
                              (gather + 6 * k->mul + 5 * k->add);

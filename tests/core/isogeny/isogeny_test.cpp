@@ -61,4 +61,31 @@ TEST_P(Isogenies, AgreeWithTheOracleInEveryIndexSystemAt512Bits) {
     }
 }
 
+// The largest candidate is over twice the smallest, so some surplus multiples break.
+TEST_P(Isogenies, HideTheirDegreeWithAnyNumberOfMaskedRows) {
+    TestField K(csidh512Prime(), GetParam());
+    const OracleCurve E{K.p, 6};
+    const uint32_t least = 23, most = 73;
+    for (uint32_t degree : {least, 29U, 47U, most}) {
+        const Int kernel = E.kernelOf(degree, false), x = K.random();
+        const Int codomain = E.codomain(kernel, degree).A;
+        const std::vector<MaybeX> image = {E.image(kernel, degree, x)};
+        const uniform_chain secret = uniform_chain_for(degree);
+        for (index_system ijk : everyIndexSystem(least, K.F->lanes, 5, 2)) {
+            const uint32_t last =
+                ijk.method == RESULTANT_MATRIX ? most / 2 / row_span(&ijk) : ijk.rows;
+            for (ijk.degree = most, ijk.least = least; ijk.rows <= last; ijk.rows++) {
+                const uint32_t chunks = 1 + ijk.rows % 3;
+                IsogenyRun run(K, ijk, E.A);
+                run.hide(&secret);
+                for (uint32_t i = 0; i < chunks; i++)
+                    run.fill(TestChunk(ijk, i, chunks).chunk, K.pointAt(kernel));
+                ASSERT_EQ(run.codomain(chunks, false), codomain) << describe(ijk);
+                ASSERT_EQ(run.images({x}, chunks), image) << describe(ijk);
+                K.release();
+            }
+        }
+    }
+}
+
 } // namespace
