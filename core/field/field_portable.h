@@ -8,6 +8,7 @@ typedef struct scalar_field {
     quadratic_field fp2;
     limb one[3 * MAX_LIMBS], r_squared[MAX_LIMBS];
     limb p_plus_one[MAX_LIMBS]; /* for reductions that skip its zero limbs */
+    limb fold[MAX_LIMBS];       /* 2^-1024 mod p, which adx sets for its reductions by blocks */
 } scalar_field;
 
 /* The zero limbs that p + 1 ends in. With any, -1/p is 1 mod 2^64, and a reduction's quotients are

@@ -1,5 +1,6 @@
 /* Fp2 = Fp(i) with i^2 = -1, for p = 3 mod 4, over any Fp. An element is its real part followed by
- * its imaginary part. Each part of a product is a sum of two products in Fp, reduced once. */
+ * its imaginary part. Each part of a product is a sum of two products in Fp, reduced once.
+ * Back ends may replace that by three products. */
 #pragma once
 
 #include "field.h"

@@ -59,6 +59,17 @@ else()
 endif()
 set_tests_properties(taint.ifma_footprints PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 
+# Valgrind runs ADX whatever the CPU.
+if(for_x86_64)
+  add_executable(taint_routines routines.c)
+  target_link_libraries(taint_routines PRIVATE isomt_scenes)
+  add_dependencies(taint taint_routines)
+  add_test(NAME taint.adx_routines COMMAND ${checker} $<TARGET_FILE:taint_routines> adx)
+  add_test(NAME taint.adx_routines_leak COMMAND ${checker} $<TARGET_FILE:taint_routines> adx leak)
+  set_tests_properties(taint.adx_routines_leak PROPERTIES
+                       PASS_REGULAR_EXPRESSION "${branch_report}.*product_that_branches")
+endif()
+
 taint_test(adx calls coding)
 taint_test(adx styles)
 taint_test(adx variants ladders)

@@ -4,95 +4,99 @@
 	.text
 
 	.p2align 6
-	.globl isomt_adx_mul_4
-	.hidden isomt_adx_mul_4
+	.type adx_montgomery_4, @function
+adx_montgomery_4:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24
+	mov rdx, [rcx+\offset]
+	xor rbx, rbx
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	mov rdx, r8
+	imul rdx, [rdi]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	adc r11, 0
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_montgomery_4, .-adx_montgomery_4
+
+	.p2align 6
+	.type adx_product_4, @function
+adx_product_4:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24
+	mov rdx, [rcx+\offset]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+\offset], rbp
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_product_4, .-adx_product_4
+
+	.p2align 6
 	.type isomt_adx_mul_4, @function
 isomt_adx_mul_4:
 	.cfi_startproc
+	.globl isomt_adx_mul_4
+	.hidden isomt_adx_mul_4
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rdx, qword ptr [rcx]
-	mulx r9, r8, qword ptr [rsi]
-	mulx r10, rax, qword ptr [rsi+8]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsi+16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsi+24]
-	adc r11, rax
+	mov rdx, [rcx]
+	mulx r9, r8, [rsi]
+	mulx r10, rax, [rsi+8]; add r9, rax
+	mulx r11, rax, [rsi+16]; adc r10, rax
+	mulx rbx, rax, [rsi+24]; adc r11, rax
 	adc rbx, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	adc r11, 0
+	.irp offset, 0, 8, 16
+	mov rdx, [rcx+\offset+8]
+	xor rbx, rbx
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
 	adc rbx, 0
-	mov rdx, qword ptr [rcx+8]
+	mov rdx, r8
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, qword ptr [rcx+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, qword ptr [rcx+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	sub rbx, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	cmovc rbx, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	adc r11, 0
+	.endr
+	mov rsi, [rsp-8]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -100,130 +104,101 @@ isomt_adx_mul_4:
 	.size isomt_adx_mul_4, .-isomt_adx_mul_4
 
 	.p2align 6
-	.globl isomt_adx_sqr_4
-	.hidden isomt_adx_sqr_4
 	.type isomt_adx_sqr_4, @function
 isomt_adx_sqr_4:
 	.cfi_startproc
+	.globl isomt_adx_sqr_4
+	.hidden isomt_adx_sqr_4
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rax, qword ptr [rsi+8]
+	mov rax, [rsi+8]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-32], rdx
+	mov [rsp-32], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+16]
+	mov rax, [rsi+16]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-40], rdx
+	mov [rsp-40], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-16], rdx
+	mov [rsp-16], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+24]
+	mov rax, [rsi+24]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-48], rdx
+	mov [rsp-48], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-24], rdx
+	mov [rsp-24], rdx
 	mov rbp, rax
 	xor r12, r12
-	mov rdx, qword ptr [rsi]
+	mov rdx, [rsi]
 	mulx r9, r8, rdx
-	mulx r10, rax, qword ptr [rsp-32]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsp-16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsp-24]
-	adc r11, rax
+	mulx r10, rax, [rsp-32]; add r9, rax
+	mulx r11, rax, [rsp-16]; adc r10, rax
+	mulx rbx, rax, [rsp-24]; adc r11, rax
 	adc rbx, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rdx, qword ptr [rsi+8]
+	mulx rbp, rax, [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+40]; adcx r11, rax; adox rbx, rbp
+	adox r12, [rip+.Lzero]
+	adc rbx, 0; adc r12, 0
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r12, 0
-	adc r8, 0
+	mulx rbp, rax, [rsp-40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsp-24]; adcx rbx, rax; adox r12, rbp
+	adox r8, [rip+.Lzero]
+	adc r12, 0; adc r8, 0
 	mov rdx, r9
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r12, 0
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mulx rbp, rax, [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rbx, rax; adox r12, rbp
+	adox r8, [rip+.Lzero]
+	adc r12, 0; adc r8, 0
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r12, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
+	mulx rbp, rax, [rsp-48]; adcx r12, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
 	mov rdx, r10
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mulx rbp, rax, [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+40]; adcx r12, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r12
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	sub rbx, qword ptr [rdi+16]
-	sbb r12, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	cmovc rbx, qword ptr [rsi]
-	cmovc r12, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r12
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
+	mulx rbp, rax, [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+32]; adcx r12, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+40]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
+	mov rsi, [rsp-8]
+	mov [rsi], rbx; mov [rsi+8], r12; mov [rsi+16], r8; mov [rsi+24], r9
+	sub rbx, [rdi+16]; sbb r12, [rdi+24]; sbb r8, [rdi+32]; sbb r9, [rdi+40]
+	cmovc rbx, [rsi]; cmovc r12, [rsi+8]; cmovc r8, [rsi+16]; cmovc r9, [rsi+24]
+	mov [rsi], rbx; mov [rsi+8], r12; mov [rsi+16], r8; mov [rsi+24], r9
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -232,189 +207,67 @@ isomt_adx_sqr_4:
 	.size isomt_adx_sqr_4, .-isomt_adx_sqr_4
 
 	.p2align 6
-	.globl isomt_adx_dot_4
-	.hidden isomt_adx_dot_4
 	.type isomt_adx_dot_4, @function
 isomt_adx_dot_4:
 	.cfi_startproc
+	.globl isomt_adx_dot_4
+	.hidden isomt_adx_dot_4
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
-	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 136; .cfi_adjust_cfa_offset 136
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+56]
-	mov qword ptr [rsp-8], rsi
-	mov qword ptr [rsp-16], rdi
-	mov qword ptr [rsp-24], rdx
-	mov r14, rcx
-	mov qword ptr [rsp-32], r8
-	mov r15, r9
-	mov qword ptr [rsp-40], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor r12, r12
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r13, rax
-1:
-	mov rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
+	mov rax, [rsp+160]
+	xorps xmm0, xmm0
+	mov [rsp+80], rdi; mov [rsp+88], rsi; mov [rsp+96], rdx; mov [rsp+104], rcx; mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], rax
+	.irp offset, 0, 16, 32, 48, 64
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rsi, [rsp+96]
+	mov rcx, [rsp+112]
+	sub qword ptr [rsp+128], 1
+	jz 3f
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]
+	lea rdi, [rsp]
+	call adx_product_4
+	add r8, [rsp+32]; adc r9, [rsp+40]; adc r10, [rsp+48]; adc r11, [rsp+56]
+	mov [rsp+32], r8; mov [rsp+40], r9; mov [rsp+48], r10; mov [rsp+56], r11
+	adc qword ptr [rsp+64], 0
+	mov rax, [rsp+104]
+	add [rsp+96], rax
+	mov rax, [rsp+120]
+	add [rsp+112], rax
+	jmp 2b
+	3:
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]
+	mov rdi, [rsp+80]
+	call adx_montgomery_4
+	mov rsi, [rsp+88]
+	add r8, [rsp+32]; adc r9, [rsp+40]; adc r10, [rsp+48]; adc r11, [rsp+56]
+	mov rbx, [rsp+64]
 	adc rbx, 0
-	adc r12, 0
-	add rsi, r14
-	add rdi, r15
-	sub r13, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r8
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r13, rax
-1:
-	mov rdx, qword ptr [rdi+8]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r12, 0
-	adc r8, 0
-	add rsi, r14
-	add rdi, r15
-	sub r13, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r12, 0
-	adc r8, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r13, rax
-1:
-	mov rdx, qword ptr [rdi+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	add rsi, r14
-	add rdi, r15
-	sub r13, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r13, rax
-1:
-	mov rdx, qword ptr [rdi+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	add rsi, r14
-	add rdi, r15
-	sub r13, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
+	mov eax, [rdi+12]
+	cmp rax, [rsp+160]
+	jae 1f
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rdx, r9
 	shr rdx, 32
-	shl r10, 32
-	or rdx, r10
-	mulx rdx, rax, qword ptr [rdi+8]
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+1176]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+1184]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+1192]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+1200]; adcx r9, rax
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r12
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	sub rbx, qword ptr [rdi+16]
-	sbb r12, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	cmovc rbx, qword ptr [rsi]
-	cmovc r12, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	mov qword ptr [rsi], rbx
-	mov qword ptr [rsi+8], r12
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
-	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
-	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
-	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	1:
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	add rsp, 136; .cfi_adjust_cfa_offset -136
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -422,255 +275,170 @@ isomt_adx_dot_4:
 	.size isomt_adx_dot_4, .-isomt_adx_dot_4
 
 	.p2align 6
-	.globl isomt_adx_add_4
-	.hidden isomt_adx_add_4
 	.type isomt_adx_add_4, @function
 isomt_adx_add_4:
 	.cfi_startproc
+	.globl isomt_adx_add_4
+	.hidden isomt_adx_add_4
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_4, .-isomt_adx_add_4
 
 	.p2align 6
-	.globl isomt_adx_sub_4
-	.hidden isomt_adx_sub_4
 	.type isomt_adx_sub_4, @function
 isomt_adx_sub_4:
 	.cfi_startproc
+	.globl isomt_adx_sub_4
+	.hidden isomt_adx_sub_4
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	cmovnc rax, qword ptr [rsi]
-	cmovnc r8, qword ptr [rsi+8]
-	cmovnc r9, qword ptr [rsi+16]
-	cmovnc r10, qword ptr [rsi+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_sub_4, .-isomt_adx_sub_4
 
 	.p2align 6
-	.globl isomt_adx_hadamard_4
-	.hidden isomt_adx_hadamard_4
 	.type isomt_adx_hadamard_4, @function
 isomt_adx_hadamard_4:
 	.cfi_startproc
+	.globl isomt_adx_hadamard_4
+	.hidden isomt_adx_hadamard_4
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	mov qword ptr [rsi+32], rax
-	mov qword ptr [rsi+40], r8
-	mov qword ptr [rsi+48], r9
-	mov qword ptr [rsi+56], r10
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	cmovnc rax, qword ptr [rsi+32]
-	cmovnc r8, qword ptr [rsi+40]
-	cmovnc r9, qword ptr [rsi+48]
-	cmovnc r10, qword ptr [rsi+56]
-	mov qword ptr [rsi+32], rax
-	mov qword ptr [rsi+40], r8
-	mov qword ptr [rsi+48], r9
-	mov qword ptr [rsi+56], r10
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]
+	mov [rsi+\offset+32], rax; mov [rsi+\offset+40], r8; mov [rsi+\offset+48], r9; mov [rsi+\offset+56], r10
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]
+	cmovnc rax, [rsi+\offset+32]; cmovnc r8, [rsi+\offset+40]; cmovnc r9, [rsi+\offset+48]; cmovnc r10, [rsi+\offset+56]
+	mov [rsi+\offset+32], rax; mov [rsi+\offset+40], r8; mov [rsi+\offset+48], r9; mov [rsi+\offset+56], r10
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_hadamard_4, .-isomt_adx_hadamard_4
 
 	.p2align 6
-	.globl isomt_adx_mul_5
-	.hidden isomt_adx_mul_5
+	.type adx_montgomery_5, @function
+adx_montgomery_5:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32
+	mov rdx, [rcx+\offset]
+	xor r12, r12
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	mov rdx, r8
+	imul rdx, [rdi]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	adc rbx, 0
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_montgomery_5, .-adx_montgomery_5
+
+	.p2align 6
+	.type adx_product_5, @function
+adx_product_5:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32
+	mov rdx, [rcx+\offset]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+\offset], rbp
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_product_5, .-adx_product_5
+
+	.p2align 6
 	.type isomt_adx_mul_5, @function
 isomt_adx_mul_5:
 	.cfi_startproc
+	.globl isomt_adx_mul_5
+	.hidden isomt_adx_mul_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rdx, qword ptr [rcx]
-	mulx r9, r8, qword ptr [rsi]
-	mulx r10, rax, qword ptr [rsi+8]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsi+16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsi+24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsi+32]
-	adc rbx, rax
+	mov rdx, [rcx]
+	mulx r9, r8, [rsi]
+	mulx r10, rax, [rsi+8]; add r9, rax
+	mulx r11, rax, [rsi+16]; adc r10, rax
+	mulx rbx, rax, [rsi+24]; adc r11, rax
+	mulx r12, rax, [rsi+32]; adc rbx, rax
 	adc r12, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	adc rbx, 0
+	.irp offset, 0, 8, 16, 24
+	mov rdx, [rcx+\offset+8]
+	xor r12, r12
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
 	adc r12, 0
-	mov rdx, qword ptr [rcx+8]
+	mov rdx, r8
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, qword ptr [rcx+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, qword ptr [rcx+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, qword ptr [rcx+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	sub r12, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	cmovc r12, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	adc rbx, 0
+	.endr
+	mov rsi, [rsp-8]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -679,170 +447,132 @@ isomt_adx_mul_5:
 	.size isomt_adx_mul_5, .-isomt_adx_mul_5
 
 	.p2align 6
-	.globl isomt_adx_sqr_5
-	.hidden isomt_adx_sqr_5
 	.type isomt_adx_sqr_5, @function
 isomt_adx_sqr_5:
 	.cfi_startproc
+	.globl isomt_adx_sqr_5
+	.hidden isomt_adx_sqr_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rax, qword ptr [rsi+8]
+	mov rax, [rsi+8]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-40], rdx
+	mov [rsp-40], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+16]
+	mov rax, [rsi+16]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-48], rdx
+	mov [rsp-48], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-16], rdx
+	mov [rsp-16], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+24]
+	mov rax, [rsi+24]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-56], rdx
+	mov [rsp-56], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-24], rdx
+	mov [rsp-24], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+32]
+	mov rax, [rsi+32]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-64], rdx
+	mov [rsp-64], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-32], rdx
+	mov [rsp-32], rdx
 	mov rbp, rax
 	xor r13, r13
-	mov rdx, qword ptr [rsi]
+	mov rdx, [rsi]
 	mulx r9, r8, rdx
-	mulx r10, rax, qword ptr [rsp-40]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsp-16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsp-24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsp-32]
-	adc rbx, rax
+	mulx r10, rax, [rsp-40]; add r9, rax
+	mulx r11, rax, [rsp-16]; adc r10, rax
+	mulx rbx, rax, [rsp-24]; adc r11, rax
+	mulx r12, rax, [rsp-32]; adc rbx, rax
 	adc r12, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
-	mov rdx, qword ptr [rsi+8]
+	mulx rbp, rax, [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+48]; adcx rbx, rax; adox r12, rbp
+	adox r13, [rip+.Lzero]
+	adc r12, 0; adc r13, 0
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r13, 0
-	adc r8, 0
+	mulx rbp, rax, [rsp-48]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsp-32]; adcx r12, rax; adox r13, rbp
+	adox r8, [rip+.Lzero]
+	adc r13, 0; adc r8, 0
 	mov rdx, r9
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r13, 0
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mulx rbp, rax, [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+48]; adcx r12, rax; adox r13, rbp
+	adox r8, [rip+.Lzero]
+	adc r13, 0; adc r8, 0
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
+	mulx rbp, rax, [rsp-56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-32]; adcx r13, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
 	mov rdx, r10
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mulx rbp, rax, [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+48]; adcx r13, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
+	mulx rbp, rax, [rsp-64]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mulx rbp, rax, [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+40]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+48]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
 	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r13
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	sub r12, qword ptr [rdi+16]
-	sbb r13, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	cmovc r12, qword ptr [rsi]
-	cmovc r13, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r13
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
+	mulx rbp, rax, [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+32]; adcx r13, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+48]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
+	mov rsi, [rsp-8]
+	mov [rsi], r12; mov [rsi+8], r13; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10
+	sub r12, [rdi+16]; sbb r13, [rdi+24]; sbb r8, [rdi+32]; sbb r9, [rdi+40]; sbb r10, [rdi+48]
+	cmovc r12, [rsi]; cmovc r13, [rsi+8]; cmovc r8, [rsi+16]; cmovc r9, [rsi+24]; cmovc r10, [rsi+32]
+	mov [rsi], r12; mov [rsi+8], r13; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -852,235 +582,69 @@ isomt_adx_sqr_5:
 	.size isomt_adx_sqr_5, .-isomt_adx_sqr_5
 
 	.p2align 6
-	.globl isomt_adx_dot_5
-	.hidden isomt_adx_dot_5
 	.type isomt_adx_dot_5, @function
 isomt_adx_dot_5:
 	.cfi_startproc
+	.globl isomt_adx_dot_5
+	.hidden isomt_adx_dot_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 152; .cfi_adjust_cfa_offset 152
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+56]
-	mov qword ptr [rsp-8], rsi
-	mov qword ptr [rsp-16], rdi
-	mov qword ptr [rsp-24], rdx
-	mov r15, rcx
-	mov qword ptr [rsp-32], r8
-	mov rcx, r9
-	mov qword ptr [rsp-40], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor r12, r12
-	xor r13, r13
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r14, rax
-1:
-	mov rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
+	mov rax, [rsp+184]
+	xorps xmm0, xmm0
+	mov [rsp+96], rdi; mov [rsp+104], rsi; mov [rsp+112], rdx; mov [rsp+120], rcx; mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], rax
+	.irp offset, 0, 16, 32, 48, 64, 80
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rsi, [rsp+112]
+	mov rcx, [rsp+128]
+	sub qword ptr [rsp+144], 1
+	jz 3f
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]
+	lea rdi, [rsp]
+	call adx_product_5
+	add r8, [rsp+40]; adc r9, [rsp+48]; adc r10, [rsp+56]; adc r11, [rsp+64]; adc rbx, [rsp+72]
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	adc qword ptr [rsp+80], 0
+	mov rax, [rsp+120]
+	add [rsp+112], rax
+	mov rax, [rsp+136]
+	add [rsp+128], rax
+	jmp 2b
+	3:
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]
+	mov rdi, [rsp+96]
+	call adx_montgomery_5
+	mov rsi, [rsp+104]
+	add r8, [rsp+40]; adc r9, [rsp+48]; adc r10, [rsp+56]; adc r11, [rsp+64]; adc rbx, [rsp+72]
+	mov r12, [rsp+80]
 	adc r12, 0
-	adc r13, 0
-	add rsi, r15
-	add rdi, rcx
-	sub r14, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r8
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r14, rax
-1:
-	mov rdx, qword ptr [rdi+8]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r13, 0
-	adc r8, 0
-	add rsi, r15
-	add rdi, rcx
-	sub r14, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r13, 0
-	adc r8, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r14, rax
-1:
-	mov rdx, qword ptr [rdi+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	add rsi, r15
-	add rdi, rcx
-	sub r14, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r14, rax
-1:
-	mov rdx, qword ptr [rdi+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	add rsi, r15
-	add rdi, rcx
-	sub r14, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r14, rax
-1:
-	mov rdx, qword ptr [rdi+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	add rsi, r15
-	add rdi, rcx
-	sub r14, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
+	mov eax, [rdi+12]
+	cmp rax, [rsp+184]
+	jae 1f
 	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rdx, r10
 	shr rdx, 32
-	shl r11, 32
-	or rdx, r11
-	mulx rdx, rax, qword ptr [rdi+8]
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+1176]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+1184]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+1192]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+1200]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+1208]; adcx r10, rax
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r13
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	sub r12, qword ptr [rdi+16]
-	sbb r13, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	cmovc r12, qword ptr [rsi]
-	cmovc r13, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	mov qword ptr [rsi], r12
-	mov qword ptr [rsi+8], r13
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
-	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
-	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	1:
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	add rsp, 152; .cfi_adjust_cfa_offset -152
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -1089,314 +653,178 @@ isomt_adx_dot_5:
 	.size isomt_adx_dot_5, .-isomt_adx_dot_5
 
 	.p2align 6
-	.globl isomt_adx_add_5
-	.hidden isomt_adx_add_5
 	.type isomt_adx_add_5, @function
 isomt_adx_add_5:
 	.cfi_startproc
+	.globl isomt_adx_add_5
+	.hidden isomt_adx_add_5
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_5, .-isomt_adx_add_5
 
 	.p2align 6
-	.globl isomt_adx_sub_5
-	.hidden isomt_adx_sub_5
 	.type isomt_adx_sub_5, @function
 isomt_adx_sub_5:
 	.cfi_startproc
+	.globl isomt_adx_sub_5
+	.hidden isomt_adx_sub_5
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	cmovnc rax, qword ptr [rsi]
-	cmovnc r8, qword ptr [rsi+8]
-	cmovnc r9, qword ptr [rsi+16]
-	cmovnc r10, qword ptr [rsi+24]
-	cmovnc r11, qword ptr [rsi+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_sub_5, .-isomt_adx_sub_5
 
 	.p2align 6
-	.globl isomt_adx_hadamard_5
-	.hidden isomt_adx_hadamard_5
 	.type isomt_adx_hadamard_5, @function
 isomt_adx_hadamard_5:
 	.cfi_startproc
+	.globl isomt_adx_hadamard_5
+	.hidden isomt_adx_hadamard_5
 	_CET_ENDBR
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	mov qword ptr [rsi+40], rax
-	mov qword ptr [rsi+48], r8
-	mov qword ptr [rsi+56], r9
-	mov qword ptr [rsi+64], r10
-	mov qword ptr [rsi+72], r11
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	cmovnc rax, qword ptr [rsi+40]
-	cmovnc r8, qword ptr [rsi+48]
-	cmovnc r9, qword ptr [rsi+56]
-	cmovnc r10, qword ptr [rsi+64]
-	cmovnc r11, qword ptr [rsi+72]
-	mov qword ptr [rsi+40], rax
-	mov qword ptr [rsi+48], r8
-	mov qword ptr [rsi+56], r9
-	mov qword ptr [rsi+64], r10
-	mov qword ptr [rsi+72], r11
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]
+	mov [rsi+\offset+40], rax; mov [rsi+\offset+48], r8; mov [rsi+\offset+56], r9; mov [rsi+\offset+64], r10; mov [rsi+\offset+72], r11
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]
+	cmovnc rax, [rsi+\offset+40]; cmovnc r8, [rsi+\offset+48]; cmovnc r9, [rsi+\offset+56]; cmovnc r10, [rsi+\offset+64]; cmovnc r11, [rsi+\offset+72]
+	mov [rsi+\offset+40], rax; mov [rsi+\offset+48], r8; mov [rsi+\offset+56], r9; mov [rsi+\offset+64], r10; mov [rsi+\offset+72], r11
+	.endr
 	ret
 	.cfi_endproc
 	.size isomt_adx_hadamard_5, .-isomt_adx_hadamard_5
 
 	.p2align 6
-	.globl isomt_adx_mul_6
-	.hidden isomt_adx_mul_6
+	.type adx_montgomery_6, @function
+adx_montgomery_6:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32, 40
+	mov rdx, [rcx+\offset]
+	xor r13, r13
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	mov rdx, r8
+	imul rdx, [rdi]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	adc r12, 0
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_montgomery_6, .-adx_montgomery_6
+
+	.p2align 6
+	.type adx_product_6, @function
+adx_product_6:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32, 40
+	mov rdx, [rcx+\offset]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+\offset], rbp
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_product_6, .-adx_product_6
+
+	.p2align 6
 	.type isomt_adx_mul_6, @function
 isomt_adx_mul_6:
 	.cfi_startproc
+	.globl isomt_adx_mul_6
+	.hidden isomt_adx_mul_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rdx, qword ptr [rcx]
-	mulx r9, r8, qword ptr [rsi]
-	mulx r10, rax, qword ptr [rsi+8]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsi+16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsi+24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsi+32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsi+40]
-	adc r12, rax
+	mov rdx, [rcx]
+	mulx r9, r8, [rsi]
+	mulx r10, rax, [rsi+8]; add r9, rax
+	mulx r11, rax, [rsi+16]; adc r10, rax
+	mulx rbx, rax, [rsi+24]; adc r11, rax
+	mulx r12, rax, [rsi+32]; adc rbx, rax
+	mulx r13, rax, [rsi+40]; adc r12, rax
 	adc r13, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	adc r12, 0
+	.irp offset, 0, 8, 16, 24, 32
+	mov rdx, [rcx+\offset+8]
+	xor r13, r13
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
 	adc r13, 0
-	mov rdx, qword ptr [rcx+8]
+	mov rdx, r8
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, qword ptr [rcx+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, qword ptr [rcx+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, qword ptr [rcx+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, qword ptr [rcx+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	sub r13, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	cmovc r13, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	adc r12, 0
+	.endr
+	mov rsi, [rsp-8]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -1406,213 +834,166 @@ isomt_adx_mul_6:
 	.size isomt_adx_mul_6, .-isomt_adx_mul_6
 
 	.p2align 6
-	.globl isomt_adx_sqr_6
-	.hidden isomt_adx_sqr_6
 	.type isomt_adx_sqr_6, @function
 isomt_adx_sqr_6:
 	.cfi_startproc
+	.globl isomt_adx_sqr_6
+	.hidden isomt_adx_sqr_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rax, qword ptr [rsi+8]
+	mov rax, [rsi+8]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-48], rdx
+	mov [rsp-48], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+16]
+	mov rax, [rsi+16]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-56], rdx
+	mov [rsp-56], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-16], rdx
+	mov [rsp-16], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+24]
+	mov rax, [rsi+24]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-64], rdx
+	mov [rsp-64], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-24], rdx
+	mov [rsp-24], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+32]
+	mov rax, [rsi+32]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-72], rdx
+	mov [rsp-72], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-32], rdx
+	mov [rsp-32], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+40]
+	mov rax, [rsi+40]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-80], rdx
+	mov [rsp-80], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-40], rdx
+	mov [rsp-40], rdx
 	mov rbp, rax
 	xor r14, r14
-	mov rdx, qword ptr [rsi]
+	mov rdx, [rsi]
 	mulx r9, r8, rdx
-	mulx r10, rax, qword ptr [rsp-48]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsp-16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsp-24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsp-32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsp-40]
-	adc r12, rax
+	mulx r10, rax, [rsp-48]; add r9, rax
+	mulx r11, rax, [rsp-16]; adc r10, rax
+	mulx rbx, rax, [rsp-24]; adc r11, rax
+	mulx r12, rax, [rsp-32]; adc rbx, rax
+	mulx r13, rax, [rsp-40]; adc r12, rax
 	adc r13, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r14, rax
-	adc r13, 0
-	adc r14, 0
-	mov rdx, qword ptr [rsi+8]
+	mulx rbp, rax, [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+56]; adcx r12, rax; adox r13, rbp
+	adox r14, [rip+.Lzero]
+	adc r13, 0; adc r14, 0
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r14, 0
-	adc r8, 0
+	mulx rbp, rax, [rsp-56]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-40]; adcx r13, rax; adox r14, rbp
+	adox r8, [rip+.Lzero]
+	adc r14, 0; adc r8, 0
 	mov rdx, r9
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r14, 0
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mulx rbp, rax, [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+56]; adcx r13, rax; adox r14, rbp
+	adox r8, [rip+.Lzero]
+	adc r14, 0; adc r8, 0
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-64]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
+	mulx rbp, rax, [rsp-64]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsp-40]; adcx r14, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
 	mov rdx, r10
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mulx rbp, rax, [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+56]; adcx r14, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-72]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
+	mulx rbp, rax, [rsp-72]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, [rsp-40]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mulx rbp, rax, [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+48]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+56]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-80]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
+	mulx rbp, rax, [rsp-80]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
 	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mulx rbp, rax, [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+40]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+56]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
 	mov rdx, r12
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r14
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	sub r13, qword ptr [rdi+16]
-	sbb r14, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	cmovc r13, qword ptr [rsi]
-	cmovc r14, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r14
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
+	mulx rbp, rax, [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+32]; adcx r14, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+56]; adcx r10, rax; adox r11, rbp
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
+	mov rsi, [rsp-8]
+	mov [rsi], r13; mov [rsi+8], r14; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11
+	sub r13, [rdi+16]; sbb r14, [rdi+24]; sbb r8, [rdi+32]; sbb r9, [rdi+40]; sbb r10, [rdi+48]; sbb r11, [rdi+56]
+	cmovc r13, [rsi]; cmovc r14, [rsi+8]; cmovc r8, [rsi+16]; cmovc r9, [rsi+24]; cmovc r10, [rsi+32]; cmovc r11, [rsi+40]
+	mov [rsi], r13; mov [rsi+8], r14; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -1623,285 +1004,71 @@ isomt_adx_sqr_6:
 	.size isomt_adx_sqr_6, .-isomt_adx_sqr_6
 
 	.p2align 6
-	.globl isomt_adx_dot_6
-	.hidden isomt_adx_dot_6
 	.type isomt_adx_dot_6, @function
 isomt_adx_dot_6:
 	.cfi_startproc
+	.globl isomt_adx_dot_6
+	.hidden isomt_adx_dot_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 168; .cfi_adjust_cfa_offset 168
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+56]
-	mov qword ptr [rsp-8], rsi
-	mov qword ptr [rsp-16], rdi
-	mov qword ptr [rsp-24], rdx
-	mov rcx, rcx
-	mov qword ptr [rsp-32], r8
-	mov qword ptr [rsp-48], r9
-	mov qword ptr [rsp-40], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r14, rax
+	mov rax, [rsp+208]
+	xorps xmm0, xmm0
+	mov [rsp+112], rdi; mov [rsp+120], rsi; mov [rsp+128], rdx; mov [rsp+136], rcx; mov [rsp+144], r8; mov [rsp+152], r9; mov [rsp+160], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rsi, [rsp+128]
+	mov rcx, [rsp+144]
+	sub qword ptr [rsp+160], 1
+	jz 3f
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]
+	lea rdi, [rsp]
+	call adx_product_6
+	add r8, [rsp+48]; adc r9, [rsp+56]; adc r10, [rsp+64]; adc r11, [rsp+72]; adc rbx, [rsp+80]; adc r12, [rsp+88]
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	adc qword ptr [rsp+96], 0
+	mov rax, [rsp+136]
+	add [rsp+128], rax
+	mov rax, [rsp+152]
+	add [rsp+144], rax
+	jmp 2b
+	3:
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]
+	mov rdi, [rsp+112]
+	call adx_montgomery_6
+	mov rsi, [rsp+120]
+	add r8, [rsp+48]; adc r9, [rsp+56]; adc r10, [rsp+64]; adc r11, [rsp+72]; adc rbx, [rsp+80]; adc r12, [rsp+88]
+	mov r13, [rsp+96]
 	adc r13, 0
-	adc r14, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r8
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mov eax, 0
-	adox r14, rax
-	adc r13, 0
-	adc r14, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi+8]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r14, 0
-	adc r8, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r14, 0
-	adc r8, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov r15, rax
-1:
-	mov rdx, qword ptr [rdi+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	add rsi, rcx
-	add rdi, qword ptr [rsp-48]
-	sub r15, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
+	mov eax, [rdi+12]
+	cmp rax, [rsp+208]
+	jae 1f
 	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rdx, r11
 	shr rdx, 32
-	shl rbx, 32
-	or rdx, rbx
-	mulx rdx, rax, qword ptr [rdi+8]
+	shl r13, 32
+	or rdx, r13
+	mulx rdx, rax, [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+1176]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+1184]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+1192]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+1200]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+1208]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+1216]; adcx r11, rax
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r14
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	sub r13, qword ptr [rdi+16]
-	sbb r14, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	cmovc r13, qword ptr [rsi]
-	cmovc r14, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	mov qword ptr [rsi], r13
-	mov qword ptr [rsi+8], r14
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
-	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	1:
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	add rsp, 168; .cfi_adjust_cfa_offset -168
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -1911,383 +1078,220 @@ isomt_adx_dot_6:
 	.size isomt_adx_dot_6, .-isomt_adx_dot_6
 
 	.p2align 6
-	.globl isomt_adx_add_6
-	.hidden isomt_adx_add_6
 	.type isomt_adx_add_6, @function
 isomt_adx_add_6:
 	.cfi_startproc
+	.globl isomt_adx_add_6
+	.hidden isomt_adx_add_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	.endr
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_6, .-isomt_adx_add_6
 
 	.p2align 6
-	.globl isomt_adx_sub_6
-	.hidden isomt_adx_sub_6
 	.type isomt_adx_sub_6, @function
 isomt_adx_sub_6:
 	.cfi_startproc
+	.globl isomt_adx_sub_6
+	.hidden isomt_adx_sub_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	cmovnc rax, qword ptr [rsi]
-	cmovnc r8, qword ptr [rsi+8]
-	cmovnc r9, qword ptr [rsi+16]
-	cmovnc r10, qword ptr [rsi+24]
-	cmovnc r11, qword ptr [rsi+32]
-	cmovnc rbx, qword ptr [rsi+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	.endr
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size isomt_adx_sub_6, .-isomt_adx_sub_6
 
 	.p2align 6
-	.globl isomt_adx_hadamard_6
-	.hidden isomt_adx_hadamard_6
 	.type isomt_adx_hadamard_6, @function
 isomt_adx_hadamard_6:
 	.cfi_startproc
+	.globl isomt_adx_hadamard_6
+	.hidden isomt_adx_hadamard_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	mov qword ptr [rsi+48], rax
-	mov qword ptr [rsi+56], r8
-	mov qword ptr [rsi+64], r9
-	mov qword ptr [rsi+72], r10
-	mov qword ptr [rsi+80], r11
-	mov qword ptr [rsi+88], rbx
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	cmovnc rax, qword ptr [rsi+48]
-	cmovnc r8, qword ptr [rsi+56]
-	cmovnc r9, qword ptr [rsi+64]
-	cmovnc r10, qword ptr [rsi+72]
-	cmovnc r11, qword ptr [rsi+80]
-	cmovnc rbx, qword ptr [rsi+88]
-	mov qword ptr [rsi+48], rax
-	mov qword ptr [rsi+56], r8
-	mov qword ptr [rsi+64], r9
-	mov qword ptr [rsi+72], r10
-	mov qword ptr [rsi+80], r11
-	mov qword ptr [rsi+88], rbx
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]
+	mov [rsi+\offset+48], rax; mov [rsi+\offset+56], r8; mov [rsi+\offset+64], r9; mov [rsi+\offset+72], r10; mov [rsi+\offset+80], r11; mov [rsi+\offset+88], rbx
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]
+	cmovnc rax, [rsi+\offset+48]; cmovnc r8, [rsi+\offset+56]; cmovnc r9, [rsi+\offset+64]; cmovnc r10, [rsi+\offset+72]; cmovnc r11, [rsi+\offset+80]; cmovnc rbx, [rsi+\offset+88]
+	mov [rsi+\offset+48], rax; mov [rsi+\offset+56], r8; mov [rsi+\offset+64], r9; mov [rsi+\offset+72], r10; mov [rsi+\offset+80], r11; mov [rsi+\offset+88], rbx
+	.endr
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size isomt_adx_hadamard_6, .-isomt_adx_hadamard_6
 
 	.p2align 6
-	.globl isomt_adx_mul_7
-	.hidden isomt_adx_mul_7
+	.type adx_montgomery_7, @function
+adx_montgomery_7:
+	.cfi_startproc
+	mov rax, [rdi+16]; and rax, [rdi+24]; and rax, [rdi+32]
+	add rax, 1
+	jnz 1f
+	.irp offset, 0, 8, 16, 24, 32, 40, 48
+	mov rdx, [rcx+\offset]
+	xor r14, r14
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	mov rdx, r8
+	mov r8, r9; mov r9, r10
+	xor eax, eax
+	mov rbp, r11
+	adox rbp, rdx
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx rbp, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	adc r13, 0
+	mov r10, rbp
+	.endr
+	ret
+	1:
+	.irp offset, 0, 8, 16, 24, 32, 40, 48
+	mov rdx, [rcx+\offset]
+	xor r14, r14
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	mov rdx, r8
+	imul rdx, [rdi]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	adc r13, 0
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_montgomery_7, .-adx_montgomery_7
+
+	.p2align 6
+	.type adx_product_7, @function
+adx_product_7:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32, 40, 48
+	mov rdx, [rcx+\offset]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, [rip+.Lzero]; adcx r12, rax
+	adc r13, 0
+	mov [rdi+\offset], rbp
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_product_7, .-adx_product_7
+
+	.p2align 6
 	.type isomt_adx_mul_7, @function
 isomt_adx_mul_7:
 	.cfi_startproc
+	.globl isomt_adx_mul_7
+	.hidden isomt_adx_mul_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rdx, qword ptr [rcx]
-	mulx r9, r8, qword ptr [rsi]
-	mulx r10, rax, qword ptr [rsi+8]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsi+16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsi+24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsi+32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsi+40]
-	adc r12, rax
-	mulx r14, rax, qword ptr [rsi+48]
-	adc r13, rax
+	mov rdx, [rcx]
+	mulx r9, r8, [rsi]
+	mulx r10, rax, [rsi+8]; add r9, rax
+	mulx r11, rax, [rsi+16]; adc r10, rax
+	mulx rbx, rax, [rsi+24]; adc r11, rax
+	mulx r12, rax, [rsi+32]; adc rbx, rax
+	mulx r13, rax, [rsi+40]; adc r12, rax
+	mulx r14, rax, [rsi+48]; adc r13, rax
 	adc r14, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	adc r13, 0
+	.irp offset, 0, 8, 16, 24, 32, 40
+	mov rdx, [rcx+\offset+8]
+	xor r14, r14
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
 	adc r14, 0
-	mov rdx, qword ptr [rcx+8]
+	mov rdx, r8
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, qword ptr [rcx+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, qword ptr [rcx+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, qword ptr [rcx+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, qword ptr [rcx+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rdx, qword ptr [rcx+48]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx rbx, rax; adox r12, rbp
-	adc r12, 0
-	mov rdx, r13
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx rbx, rax; adox r12, rbp
-	adc r12, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	sub r14, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	cmovc r14, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	adc r13, 0
+	.endr
+	mov rsi, [rsp-8]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -2298,11 +1302,11 @@ isomt_adx_mul_7:
 	.size isomt_adx_mul_7, .-isomt_adx_mul_7
 
 	.p2align 6
-	.globl isomt_adx_sqr_7
-	.hidden isomt_adx_sqr_7
 	.type isomt_adx_sqr_7, @function
 isomt_adx_sqr_7:
 	.cfi_startproc
+	.globl isomt_adx_sqr_7
+	.hidden isomt_adx_sqr_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -2310,247 +1314,191 @@ isomt_adx_sqr_7:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rax, qword ptr [rsi+8]
+	mov rax, [rsi+8]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-56], rdx
+	mov [rsp-56], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+16]
+	mov rax, [rsi+16]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-64], rdx
+	mov [rsp-64], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-16], rdx
+	mov [rsp-16], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+24]
+	mov rax, [rsi+24]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-72], rdx
+	mov [rsp-72], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-24], rdx
+	mov [rsp-24], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+32]
+	mov rax, [rsi+32]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-80], rdx
+	mov [rsp-80], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-32], rdx
+	mov [rsp-32], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+40]
+	mov rax, [rsi+40]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-88], rdx
+	mov [rsp-88], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-40], rdx
+	mov [rsp-40], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+48]
+	mov rax, [rsi+48]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-96], rdx
+	mov [rsp-96], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-48], rdx
+	mov [rsp-48], rdx
 	mov rbp, rax
 	xor r15, r15
-	mov rdx, qword ptr [rsi]
+	mov rdx, [rsi]
 	mulx r9, r8, rdx
-	mulx r10, rax, qword ptr [rsp-56]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsp-16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsp-24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsp-32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsp-40]
-	adc r12, rax
-	mulx r14, rax, qword ptr [rsp-48]
-	adc r13, rax
+	mulx r10, rax, [rsp-56]; add r9, rax
+	mulx r11, rax, [rsp-16]; adc r10, rax
+	mulx rbx, rax, [rsp-24]; adc r11, rax
+	mulx r12, rax, [rsp-32]; adc rbx, rax
+	mulx r13, rax, [rsp-40]; adc r12, rax
+	mulx r14, rax, [rsp-48]; adc r13, rax
 	adc r14, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r15, rax
-	adc r14, 0
-	adc r15, 0
-	mov rdx, qword ptr [rsi+8]
+	mulx rbp, rax, [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+64]; adcx r13, rax; adox r14, rbp
+	adox r15, [rip+.Lzero]
+	adc r14, 0; adc r15, 0
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-64]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r15, 0
-	adc r8, 0
+	mulx rbp, rax, [rsp-64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsp-48]; adcx r14, rax; adox r15, rbp
+	adox r8, [rip+.Lzero]
+	adc r15, 0; adc r8, 0
 	mov rdx, r9
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r15, 0
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mulx rbp, rax, [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+64]; adcx r14, rax; adox r15, rbp
+	adox r8, [rip+.Lzero]
+	adc r15, 0; adc r8, 0
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-72]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r15, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
+	mulx rbp, rax, [rsp-72]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsp-40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rsp-48]; adcx r15, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
 	mov rdx, r10
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mulx rbp, rax, [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+64]; adcx r15, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-80]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
+	mulx rbp, rax, [rsp-80]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rsp-40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, [rsp-48]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mulx rbp, rax, [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+56]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+64]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-88]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
+	mulx rbp, rax, [rsp-88]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsp-48]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
 	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mulx rbp, rax, [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+48]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+64]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsp-96]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
+	mulx rbp, rax, [rsp-96]; adcx r10, rax; adox r11, rbp
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
 	mov rdx, r12
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mulx rbp, rax, [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+40]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+64]; adcx r10, rax; adox r11, rbp
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
+	adox r12, [rip+.Lzero]
+	adc rbx, 0; adc r12, 0
 	mov rdx, r13
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r15
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	sub r14, qword ptr [rdi+16]
-	sbb r15, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	sbb rbx, qword ptr [rdi+64]
-	cmovc r14, qword ptr [rsi]
-	cmovc r15, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	cmovc rbx, qword ptr [rsi+48]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r15
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
+	mulx rbp, rax, [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+32]; adcx r15, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+64]; adcx r11, rax; adox rbx, rbp
+	adox r12, [rip+.Lzero]
+	adc rbx, 0; adc r12, 0
+	mov rsi, [rsp-8]
+	mov [rsi], r14; mov [rsi+8], r15; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11; mov [rsi+48], rbx
+	sub r14, [rdi+16]; sbb r15, [rdi+24]; sbb r8, [rdi+32]; sbb r9, [rdi+40]; sbb r10, [rdi+48]; sbb r11, [rdi+56]; sbb rbx, [rdi+64]
+	cmovc r14, [rsi]; cmovc r15, [rsi+8]; cmovc r8, [rsi+16]; cmovc r9, [rsi+24]; cmovc r10, [rsi+32]; cmovc r11, [rsi+40]; cmovc rbx, [rsi+48]
+	mov [rsi], r14; mov [rsi+8], r15; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11; mov [rsi+48], rbx
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -2562,339 +1510,73 @@ isomt_adx_sqr_7:
 	.size isomt_adx_sqr_7, .-isomt_adx_sqr_7
 
 	.p2align 6
-	.globl isomt_adx_dot_7
-	.hidden isomt_adx_dot_7
 	.type isomt_adx_dot_7, @function
 isomt_adx_dot_7:
 	.cfi_startproc
+	.globl isomt_adx_dot_7
+	.hidden isomt_adx_dot_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
-	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 184; .cfi_adjust_cfa_offset 184
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+56]
-	mov qword ptr [rsp-8], rsi
-	mov qword ptr [rsp-16], rdi
-	mov qword ptr [rsp-24], rdx
-	mov qword ptr [rsp-48], rcx
-	mov qword ptr [rsp-32], r8
-	mov qword ptr [rsp-56], r9
-	mov qword ptr [rsp-40], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	xor r15, r15
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r15, rax
+	mov rax, [rsp+232]
+	xorps xmm0, xmm0
+	mov [rsp+128], rdi; mov [rsp+136], rsi; mov [rsp+144], rdx; mov [rsp+152], rcx; mov [rsp+160], r8; mov [rsp+168], r9; mov [rsp+176], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rsi, [rsp+144]
+	mov rcx, [rsp+160]
+	sub qword ptr [rsp+176], 1
+	jz 3f
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]
+	lea rdi, [rsp]
+	call adx_product_7
+	add r8, [rsp+56]; adc r9, [rsp+64]; adc r10, [rsp+72]; adc r11, [rsp+80]; adc rbx, [rsp+88]; adc r12, [rsp+96]; adc r13, [rsp+104]
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	adc qword ptr [rsp+112], 0
+	mov rax, [rsp+152]
+	add [rsp+144], rax
+	mov rax, [rsp+168]
+	add [rsp+160], rax
+	jmp 2b
+	3:
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]
+	mov rdi, [rsp+128]
+	call adx_montgomery_7
+	mov rsi, [rsp+136]
+	add r8, [rsp+56]; adc r9, [rsp+64]; adc r10, [rsp+72]; adc r11, [rsp+80]; adc rbx, [rsp+88]; adc r12, [rsp+96]; adc r13, [rsp+104]
+	mov r14, [rsp+112]
 	adc r14, 0
-	adc r15, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r8
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
-	mov eax, 0
-	adox r15, rax
-	adc r14, 0
-	adc r15, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+8]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r15, 0
-	adc r8, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox r8, rax
-	adc r15, 0
-	adc r8, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov rcx, rax
-1:
-	mov rdx, qword ptr [rdi+48]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	add rsi, qword ptr [rsp-48]
-	add rdi, qword ptr [rsp-56]
-	sub rcx, 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
+	mov eax, [rdi+12]
+	cmp rax, [rsp+232]
+	jae 1f
 	mov rdx, r13
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rdx, rbx
 	shr rdx, 32
-	shl r12, 32
-	or rdx, r12
-	mulx rdx, rax, qword ptr [rdi+8]
+	shl r14, 32
+	or rdx, r14
+	mulx rdx, rax, [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+1176]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+1184]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+1192]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+1200]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+1208]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+1216]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+1224]; adcx rbx, rax
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r15
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	sub r14, qword ptr [rdi+16]
-	sbb r15, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	sbb rbx, qword ptr [rdi+64]
-	cmovc r14, qword ptr [rsi]
-	cmovc r15, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	cmovc rbx, qword ptr [rsi+48]
-	mov qword ptr [rsi], r14
-	mov qword ptr [rsi+8], r15
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	1:
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	add rsp, 184; .cfi_adjust_cfa_offset -184
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -2905,56 +1587,22 @@ isomt_adx_dot_7:
 	.size isomt_adx_dot_7, .-isomt_adx_dot_7
 
 	.p2align 6
-	.globl isomt_adx_add_7
-	.hidden isomt_adx_add_7
 	.type isomt_adx_add_7, @function
 isomt_adx_add_7:
 	.cfi_startproc
+	.globl isomt_adx_add_7
+	.hidden isomt_adx_add_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	adc r12, qword ptr [rcx+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	.endr
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -2962,56 +1610,22 @@ isomt_adx_add_7:
 	.size isomt_adx_add_7, .-isomt_adx_add_7
 
 	.p2align 6
-	.globl isomt_adx_sub_7
-	.hidden isomt_adx_sub_7
 	.type isomt_adx_sub_7, @function
 isomt_adx_sub_7:
 	.cfi_startproc
+	.globl isomt_adx_sub_7
+	.hidden isomt_adx_sub_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	sbb r12, qword ptr [rcx+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	adc r12, qword ptr [rdi+64]
-	cmovnc rax, qword ptr [rsi]
-	cmovnc r8, qword ptr [rsi+8]
-	cmovnc r9, qword ptr [rsi+16]
-	cmovnc r10, qword ptr [rsi+24]
-	cmovnc r11, qword ptr [rsi+32]
-	cmovnc rbx, qword ptr [rsi+40]
-	cmovnc r12, qword ptr [rsi+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]; cmovnc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	.endr
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -3019,98 +1633,28 @@ isomt_adx_sub_7:
 	.size isomt_adx_sub_7, .-isomt_adx_sub_7
 
 	.p2align 6
-	.globl isomt_adx_hadamard_7
-	.hidden isomt_adx_hadamard_7
 	.type isomt_adx_hadamard_7, @function
 isomt_adx_hadamard_7:
 	.cfi_startproc
+	.globl isomt_adx_hadamard_7
+	.hidden isomt_adx_hadamard_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	adc r12, qword ptr [rcx+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	sbb r12, qword ptr [rcx+48]
-	mov qword ptr [rsi+56], rax
-	mov qword ptr [rsi+64], r8
-	mov qword ptr [rsi+72], r9
-	mov qword ptr [rsi+80], r10
-	mov qword ptr [rsi+88], r11
-	mov qword ptr [rsi+96], rbx
-	mov qword ptr [rsi+104], r12
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	adc r12, qword ptr [rdi+64]
-	cmovnc rax, qword ptr [rsi+56]
-	cmovnc r8, qword ptr [rsi+64]
-	cmovnc r9, qword ptr [rsi+72]
-	cmovnc r10, qword ptr [rsi+80]
-	cmovnc r11, qword ptr [rsi+88]
-	cmovnc rbx, qword ptr [rsi+96]
-	cmovnc r12, qword ptr [rsi+104]
-	mov qword ptr [rsi+56], rax
-	mov qword ptr [rsi+64], r8
-	mov qword ptr [rsi+72], r9
-	mov qword ptr [rsi+80], r10
-	mov qword ptr [rsi+88], r11
-	mov qword ptr [rsi+96], rbx
-	mov qword ptr [rsi+104], r12
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]
+	mov [rsi+\offset+56], rax; mov [rsi+\offset+64], r8; mov [rsi+\offset+72], r9; mov [rsi+\offset+80], r10; mov [rsi+\offset+88], r11; mov [rsi+\offset+96], rbx; mov [rsi+\offset+104], r12
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]
+	cmovnc rax, [rsi+\offset+56]; cmovnc r8, [rsi+\offset+64]; cmovnc r9, [rsi+\offset+72]; cmovnc r10, [rsi+\offset+80]; cmovnc r11, [rsi+\offset+88]; cmovnc rbx, [rsi+\offset+96]; cmovnc r12, [rsi+\offset+104]
+	mov [rsi+\offset+56], rax; mov [rsi+\offset+64], r8; mov [rsi+\offset+72], r9; mov [rsi+\offset+80], r10; mov [rsi+\offset+88], r11; mov [rsi+\offset+96], rbx; mov [rsi+\offset+104], r12
+	.endr
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -3118,11 +1662,98 @@ isomt_adx_hadamard_7:
 	.size isomt_adx_hadamard_7, .-isomt_adx_hadamard_7
 
 	.p2align 6
-	.globl isomt_adx_mul_8
-	.hidden isomt_adx_mul_8
+	.type adx_montgomery_8, @function
+adx_montgomery_8:
+	.cfi_startproc
+	mov rax, [rdi+16]; and rax, [rdi+24]; and rax, [rdi+32]
+	add rax, 1
+	jnz 1f
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+	mov rdx, [rcx+\offset]
+	xor r15, r15
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsi+56]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	mov rdx, r8
+	mov r8, r9; mov r9, r10
+	xor eax, eax
+	mov rbp, r11
+	adox rbp, rdx
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx rbp, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rdi+72]; adox r14, r15; adcx r13, rax
+	adc r14, 0
+	mov r10, rbp
+	.endr
+	ret
+	1:
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+	mov rdx, [rcx+\offset]
+	xor r15, r15
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsi+56]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	mov rdx, r8
+	imul rdx, [rdi]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rdi+72]; adox r14, r15; adcx r13, rax
+	adc r14, 0
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_montgomery_8, .-adx_montgomery_8
+
+	.p2align 6
+	.type adx_product_8, @function
+adx_product_8:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+	mov rdx, [rcx+\offset]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+56]; adox r14, [rip+.Lzero]; adcx r13, rax
+	adc r14, 0
+	mov [rdi+\offset], rbp
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_product_8, .-adx_product_8
+
+	.p2align 6
 	.type isomt_adx_mul_8, @function
 isomt_adx_mul_8:
 	.cfi_startproc
+	.globl isomt_adx_mul_8
+	.hidden isomt_adx_mul_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -3130,231 +1761,62 @@ isomt_adx_mul_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rdx, qword ptr [rcx]
-	mulx r9, r8, qword ptr [rsi]
-	mulx r10, rax, qword ptr [rsi+8]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsi+16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsi+24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsi+32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsi+40]
-	adc r12, rax
-	mulx r14, rax, qword ptr [rsi+48]
-	adc r13, rax
-	mulx r15, rax, qword ptr [rsi+56]
-	adc r14, rax
+	mov rdx, [rcx]
+	mulx r9, r8, [rsi]
+	mulx r10, rax, [rsi+8]; add r9, rax
+	mulx r11, rax, [rsi+16]; adc r10, rax
+	mulx rbx, rax, [rsi+24]; adc r11, rax
+	mulx r12, rax, [rsi+32]; adc rbx, rax
+	mulx r13, rax, [rsi+40]; adc r12, rax
+	mulx r14, rax, [rsi+48]; adc r13, rax
+	mulx r15, rax, [rsi+56]; adc r14, rax
 	adc r15, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rdi+72]; adox r14, r15; adcx r13, rax
+	adc r14, 0
+	.irp offset, 0, 8, 16, 24, 32, 40, 48
+	mov rdx, [rcx+\offset+8]
+	xor r15, r15
+	mulx rbp, rax, [rsi]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsi+8]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rsi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsi+56]; adcx r14, rax; adox r15, rbp
 	adc r15, 0
-	mov rdx, qword ptr [rcx+8]
+	mov rdx, r8
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r15, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox r8, rbp
-	adc r8, 0
-	mov rdx, qword ptr [rcx+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
-	adc r9, 0
-	mov rdx, qword ptr [rcx+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
-	adc r10, 0
-	mov rdx, qword ptr [rcx+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
-	adc r11, 0
-	mov rdx, qword ptr [rcx+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
-	adc rbx, 0
-	mov rdx, qword ptr [rcx+48]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx rbx, rax; adox r12, rbp
-	adc r12, 0
-	mov rdx, r13
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
-	adc r12, 0
-	mov rdx, qword ptr [rcx+56]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, rbp
-	adc r13, 0
-	mov rdx, r14
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r12, rax; adox r13, rbp
-	adc r13, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
-	sub r15, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	sbb r13, qword ptr [rdi+72]
-	cmovc r15, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	cmovc r13, qword ptr [rsi+56]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
+	mov rbp, r8
+	mulx r8, rax, [rdi+16]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rdi+24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rdi+32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rdi+40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rdi+48]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rdi+56]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rdi+64]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rdi+72]; adox r14, r15; adcx r13, rax
+	adc r14, 0
+	.endr
+	mov rsi, [rsp-8]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]; cmovc r14, [rsi+56]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -3366,11 +1828,11 @@ isomt_adx_mul_8:
 	.size isomt_adx_mul_8, .-isomt_adx_mul_8
 
 	.p2align 6
-	.globl isomt_adx_sqr_8
-	.hidden isomt_adx_sqr_8
 	.type isomt_adx_sqr_8, @function
 isomt_adx_sqr_8:
 	.cfi_startproc
+	.globl isomt_adx_sqr_8
+	.hidden isomt_adx_sqr_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -3378,295 +1840,230 @@ isomt_adx_sqr_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
-	mov qword ptr [rsp-8], rsi
+	mov [rsp-8], rsi
 	mov rsi, rdx
-	mov rax, qword ptr [rsi+8]
+	mov rax, [rsi+8]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-64], rdx
+	mov [rsp-64], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+16]
+	mov rax, [rsi+16]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-72], rdx
+	mov [rsp-72], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-16], rdx
+	mov [rsp-16], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+24]
+	mov rax, [rsi+24]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-80], rdx
+	mov [rsp-80], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-24], rdx
+	mov [rsp-24], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+32]
+	mov rax, [rsi+32]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-88], rdx
+	mov [rsp-88], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-32], rdx
+	mov [rsp-32], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+40]
+	mov rax, [rsi+40]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-96], rdx
+	mov [rsp-96], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-40], rdx
+	mov [rsp-40], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+48]
+	mov rax, [rsi+48]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-104], rdx
+	mov [rsp-104], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-48], rdx
+	mov [rsp-48], rdx
 	mov rbp, rax
-	mov rax, qword ptr [rsi+56]
+	mov rax, [rsi+56]
 	lea rdx, [rax+rax]
-	mov qword ptr [rsp-112], rdx
+	mov [rsp-112], rdx
 	add rbp, rbp
 	adc rdx, 0
-	mov qword ptr [rsp-56], rdx
+	mov [rsp-56], rdx
 	mov rbp, rax
 	xor rcx, rcx
-	mov rdx, qword ptr [rsi]
+	mov rdx, [rsi]
 	mulx r9, r8, rdx
-	mulx r10, rax, qword ptr [rsp-64]
-	add r9, rax
-	mulx r11, rax, qword ptr [rsp-16]
-	adc r10, rax
-	mulx rbx, rax, qword ptr [rsp-24]
-	adc r11, rax
-	mulx r12, rax, qword ptr [rsp-32]
-	adc rbx, rax
-	mulx r13, rax, qword ptr [rsp-40]
-	adc r12, rax
-	mulx r14, rax, qword ptr [rsp-48]
-	adc r13, rax
-	mulx r15, rax, qword ptr [rsp-56]
-	adc r14, rax
+	mulx r10, rax, [rsp-64]; add r9, rax
+	mulx r11, rax, [rsp-16]; adc r10, rax
+	mulx rbx, rax, [rsp-24]; adc r11, rax
+	mulx r12, rax, [rsp-32]; adc rbx, rax
+	mulx r13, rax, [rsp-40]; adc r12, rax
+	mulx r14, rax, [rsp-48]; adc r13, rax
+	mulx r15, rax, [rsp-56]; adc r14, rax
 	adc r15, 0
 	mov rdx, r8
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox rcx, rax
-	adc r15, 0
-	adc rcx, 0
-	mov rdx, qword ptr [rsi+8]
+	mulx rbp, rax, [rdi+16]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+24]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+32]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+40]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+48]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+56]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+64]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+72]; adcx r14, rax; adox r15, rbp
+	adox rcx, [rip+.Lzero]
+	adc r15, 0; adc rcx, 0
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-72]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r15, rax; adox rcx, rbp
-	mov eax, 0
-	adox r8, rax
-	adc rcx, 0
-	adc r8, 0
+	mulx rbp, rax, [rsp-72]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rsp-24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rsp-32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsp-48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rsp-56]; adcx r15, rax; adox rcx, rbp
+	adox r8, [rip+.Lzero]
+	adc rcx, 0; adc r8, 0
 	mov rdx, r9
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox rcx, rbp
-	mov eax, 0
-	adox r8, rax
-	adc rcx, 0
-	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mulx rbp, rax, [rdi+16]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+24]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+32]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+48]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+56]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+64]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+72]; adcx r15, rax; adox rcx, rbp
+	adox r8, [rip+.Lzero]
+	adc rcx, 0; adc r8, 0
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsp-80]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
+	mulx rbp, rax, [rsp-80]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rsp-32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rsp-40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rsp-48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rsp-56]; adcx rcx, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
 	mov rdx, r10
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx rcx, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mulx rbp, rax, [rdi+16]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+24]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+40]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+48]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+56]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+64]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+72]; adcx rcx, rax; adox r8, rbp
+	adox r9, [rip+.Lzero]
+	adc r8, 0; adc r9, 0
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsp-88]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
+	mulx rbp, rax, [rsp-88]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rsp-40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rsp-48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rsp-56]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
 	mov rdx, r11
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mulx rbp, rax, [rdi+16]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+24]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+32]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+40]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+48]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+56]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+64]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+72]; adcx r8, rax; adox r9, rbp
+	adox r10, [rip+.Lzero]
+	adc r9, 0; adc r10, 0
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsp-96]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
+	mulx rbp, rax, [rsp-96]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rsp-48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rsp-56]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
 	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mulx rbp, rax, [rdi+16]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+24]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+32]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+40]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+48]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+56]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+64]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+72]; adcx r9, rax; adox r10, rbp
+	adox r11, [rip+.Lzero]
+	adc r10, 0; adc r11, 0
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsp-104]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
+	mulx rbp, rax, [rsp-104]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rsp-56]; adcx r10, rax; adox r11, rbp
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
 	mov rdx, r12
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mulx rbp, rax, [rdi+16]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+24]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+32]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+40]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+48]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+56]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+64]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+72]; adcx r10, rax; adox r11, rbp
+	adox rbx, [rip+.Lzero]
+	adc r11, 0; adc rbx, 0
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsp-112]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
+	mulx rbp, rax, [rsp-112]; adcx r11, rax; adox rbx, rbp
+	adox r12, [rip+.Lzero]
+	adc rbx, 0; adc r12, 0
 	mov rdx, r13
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rdx, qword ptr [rsi+56]
+	mulx rbp, rax, [rdi+16]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+24]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+32]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+40]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+48]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+56]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+64]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+72]; adcx r11, rax; adox rbx, rbp
+	adox r12, [rip+.Lzero]
+	adc rbx, 0; adc r12, 0
+	mov rdx, [rsi+56]
 	xor eax, eax
 	mulx rbp, rax, rdx; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
+	adox r13, [rip+.Lzero]
+	adc r12, 0; adc r13, 0
 	mov rdx, r14
-	imul rdx, qword ptr [rdi]
+	imul rdx, [rdi]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], rcx
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	mov qword ptr [rsi+56], r12
-	sub r15, qword ptr [rdi+16]
-	sbb rcx, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	sbb rbx, qword ptr [rdi+64]
-	sbb r12, qword ptr [rdi+72]
-	cmovc r15, qword ptr [rsi]
-	cmovc rcx, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	cmovc rbx, qword ptr [rsi+48]
-	cmovc r12, qword ptr [rsi+56]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], rcx
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	mov qword ptr [rsi+56], r12
+	mulx rbp, rax, [rdi+16]; adcx r14, rax; adox r15, rbp
+	mulx rbp, rax, [rdi+24]; adcx r15, rax; adox rcx, rbp
+	mulx rbp, rax, [rdi+32]; adcx rcx, rax; adox r8, rbp
+	mulx rbp, rax, [rdi+40]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+48]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+56]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+64]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+72]; adcx rbx, rax; adox r12, rbp
+	adox r13, [rip+.Lzero]
+	adc r12, 0; adc r13, 0
+	mov rsi, [rsp-8]
+	mov [rsi], r15; mov [rsi+8], rcx; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11; mov [rsi+48], rbx; mov [rsi+56], r12
+	sub r15, [rdi+16]; sbb rcx, [rdi+24]; sbb r8, [rdi+32]; sbb r9, [rdi+40]; sbb r10, [rdi+48]; sbb r11, [rdi+56]; sbb rbx, [rdi+64]; sbb r12, [rdi+72]
+	cmovc r15, [rsi]; cmovc rcx, [rsi+8]; cmovc r8, [rsi+16]; cmovc r9, [rsi+24]; cmovc r10, [rsi+32]; cmovc r11, [rsi+40]; cmovc rbx, [rsi+48]; cmovc r12, [rsi+56]
+	mov [rsi], r15; mov [rsi+8], rcx; mov [rsi+16], r8; mov [rsi+24], r9; mov [rsi+32], r10; mov [rsi+40], r11; mov [rsi+48], rbx; mov [rsi+56], r12
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -3678,11 +2075,11 @@ isomt_adx_sqr_8:
 	.size isomt_adx_sqr_8, .-isomt_adx_sqr_8
 
 	.p2align 6
-	.globl isomt_adx_dot_8
-	.hidden isomt_adx_dot_8
 	.type isomt_adx_dot_8, @function
 isomt_adx_dot_8:
 	.cfi_startproc
+	.globl isomt_adx_dot_8
+	.hidden isomt_adx_dot_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -3690,385 +2087,63 @@ isomt_adx_dot_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 200; .cfi_adjust_cfa_offset 200
 	shl rcx, 3
 	shl r9, 3
-	mov rax, qword ptr [rsp+56]
-	mov qword ptr [rsp-8], rsi
-	mov qword ptr [rsp-16], rdi
-	mov qword ptr [rsp-24], rdx
-	mov qword ptr [rsp-56], rcx
-	mov qword ptr [rsp-32], r8
-	mov qword ptr [rsp-64], r9
-	mov qword ptr [rsp-40], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	xor r15, r15
-	xor rcx, rcx
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox rcx, rax
+	mov rax, [rsp+256]
+	xorps xmm0, xmm0
+	mov [rsp+144], rdi; mov [rsp+152], rsi; mov [rsp+160], rdx; mov [rsp+168], rcx; mov [rsp+176], r8; mov [rsp+184], r9; mov [rsp+192], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rsi, [rsp+160]
+	mov rcx, [rsp+176]
+	sub qword ptr [rsp+192], 1
+	jz 3f
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	lea rdi, [rsp]
+	call adx_product_8
+	add r8, [rsp+64]; adc r9, [rsp+72]; adc r10, [rsp+80]; adc r11, [rsp+88]; adc rbx, [rsp+96]; adc r12, [rsp+104]; adc r13, [rsp+112]; adc r14, [rsp+120]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	adc qword ptr [rsp+128], 0
+	mov rax, [rsp+168]
+	add [rsp+160], rax
+	mov rax, [rsp+184]
+	add [rsp+176], rax
+	jmp 2b
+	3:
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	mov rdi, [rsp+144]
+	call adx_montgomery_8
+	mov rsi, [rsp+152]
+	add r8, [rsp+64]; adc r9, [rsp+72]; adc r10, [rsp+80]; adc r11, [rsp+88]; adc rbx, [rsp+96]; adc r12, [rsp+104]; adc r13, [rsp+112]; adc r14, [rsp+120]
+	mov r15, [rsp+128]
 	adc r15, 0
-	adc rcx, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r8
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r14, rax; adox r15, rbp
-	mov eax, 0
-	adox rcx, rax
-	adc r15, 0
-	adc rcx, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+8]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r15, rax; adox rcx, rbp
-	mov eax, 0
-	adox r8, rax
-	adc rcx, 0
-	adc r8, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r9
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r15, rax; adox rcx, rbp
-	mov eax, 0
-	adox r8, rax
-	adc rcx, 0
-	adc r8, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+16]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx rcx, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r10
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx rcx, rax; adox r8, rbp
-	mov eax, 0
-	adox r9, rax
-	adc r8, 0
-	adc r9, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+24]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r11
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r8, rax; adox r9, rbp
-	mov eax, 0
-	adox r10, rax
-	adc r9, 0
-	adc r10, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+32]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, rbx
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r9, rax; adox r10, rbp
-	mov eax, 0
-	adox r11, rax
-	adc r10, 0
-	adc r11, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+40]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r12
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r12, rax; adox r13, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r10, rax; adox r11, rbp
-	mov eax, 0
-	adox rbx, rax
-	adc r11, 0
-	adc rbx, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+48]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
-	mov rdx, r13
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r13, rax; adox r14, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx r11, rax; adox rbx, rbp
-	mov eax, 0
-	adox r12, rax
-	adc rbx, 0
-	adc r12, 0
-	mov rsi, qword ptr [rsp-24]
-	mov rdi, qword ptr [rsp-32]
-	mov rax, qword ptr [rsp-40]
-	mov qword ptr [rsp-48], rax
-1:
-	mov rdx, qword ptr [rdi+56]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rsi]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rsi+8]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rsi+16]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rsi+24]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rsi+32]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rsi+48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+56]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
-	add rsi, qword ptr [rsp-56]
-	add rdi, qword ptr [rsp-64]
-	sub qword ptr [rsp-48], 1
-	jnz 1b
-	mov rdi, qword ptr [rsp-16]
+	mov eax, [rdi+12]
+	cmp rax, [rsp+256]
+	jae 1f
 	mov rdx, r14
-	imul rdx, qword ptr [rdi]
-	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+16]; adcx r14, rax; adox r15, rbp
-	mulx rbp, rax, qword ptr [rdi+24]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+32]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+40]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+48]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+56]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+64]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+72]; adcx rbx, rax; adox r12, rbp
-	mov eax, 0
-	adox r13, rax
-	adc r12, 0
-	adc r13, 0
-	mov rdx, r12
 	shr rdx, 32
-	shl r13, 32
-	or rdx, r13
-	mulx rdx, rax, qword ptr [rdi+8]
+	shl r15, 32
+	or rdx, r15
+	mulx rdx, rax, [rdi+8]
 	xor eax, eax
-	mulx rbp, rax, qword ptr [rdi+1176]; adcx r15, rax; adox rcx, rbp
-	mulx rbp, rax, qword ptr [rdi+1184]; adcx rcx, rax; adox r8, rbp
-	mulx rbp, rax, qword ptr [rdi+1192]; adcx r8, rax; adox r9, rbp
-	mulx rbp, rax, qword ptr [rdi+1200]; adcx r9, rax; adox r10, rbp
-	mulx rbp, rax, qword ptr [rdi+1208]; adcx r10, rax; adox r11, rbp
-	mulx rbp, rax, qword ptr [rdi+1216]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rdi+1224]; adcx rbx, rax; adox r12, rbp
-	mulx rbp, rax, qword ptr [rdi+1232]; adcx r12, rax
-	mov rsi, qword ptr [rsp-8]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], rcx
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	mov qword ptr [rsi+56], r12
-	sub r15, qword ptr [rdi+16]
-	sbb rcx, qword ptr [rdi+24]
-	sbb r8, qword ptr [rdi+32]
-	sbb r9, qword ptr [rdi+40]
-	sbb r10, qword ptr [rdi+48]
-	sbb r11, qword ptr [rdi+56]
-	sbb rbx, qword ptr [rdi+64]
-	sbb r12, qword ptr [rdi+72]
-	cmovc r15, qword ptr [rsi]
-	cmovc rcx, qword ptr [rsi+8]
-	cmovc r8, qword ptr [rsi+16]
-	cmovc r9, qword ptr [rsi+24]
-	cmovc r10, qword ptr [rsi+32]
-	cmovc r11, qword ptr [rsi+40]
-	cmovc rbx, qword ptr [rsi+48]
-	cmovc r12, qword ptr [rsi+56]
-	mov qword ptr [rsi], r15
-	mov qword ptr [rsi+8], rcx
-	mov qword ptr [rsi+16], r8
-	mov qword ptr [rsi+24], r9
-	mov qword ptr [rsi+32], r10
-	mov qword ptr [rsi+40], r11
-	mov qword ptr [rsi+48], rbx
-	mov qword ptr [rsi+56], r12
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+1232]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	1:
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]; cmovc r14, [rsi+56]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	add rsp, 200; .cfi_adjust_cfa_offset -200
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -4080,63 +2155,23 @@ isomt_adx_dot_8:
 	.size isomt_adx_dot_8, .-isomt_adx_dot_8
 
 	.p2align 6
-	.globl isomt_adx_add_8
-	.hidden isomt_adx_add_8
 	.type isomt_adx_add_8, @function
 isomt_adx_add_8:
 	.cfi_startproc
+	.globl isomt_adx_add_8
+	.hidden isomt_adx_add_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	mov r13, qword ptr [rdx+56]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	adc r12, qword ptr [rcx+48]
-	adc r13, qword ptr [rcx+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	sbb r13, qword ptr [rdi+72]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	cmovc r13, qword ptr [rsi+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]; adc r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]; sbb r13, [rdi+72]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]; cmovc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	.endr
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -4145,63 +2180,23 @@ isomt_adx_add_8:
 	.size isomt_adx_add_8, .-isomt_adx_add_8
 
 	.p2align 6
-	.globl isomt_adx_sub_8
-	.hidden isomt_adx_sub_8
 	.type isomt_adx_sub_8, @function
 isomt_adx_sub_8:
 	.cfi_startproc
+	.globl isomt_adx_sub_8
+	.hidden isomt_adx_sub_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	mov r13, qword ptr [rdx+56]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	sbb r12, qword ptr [rcx+48]
-	sbb r13, qword ptr [rcx+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	adc r12, qword ptr [rdi+64]
-	adc r13, qword ptr [rdi+72]
-	cmovnc rax, qword ptr [rsi]
-	cmovnc r8, qword ptr [rsi+8]
-	cmovnc r9, qword ptr [rsi+16]
-	cmovnc r10, qword ptr [rsi+24]
-	cmovnc r11, qword ptr [rsi+32]
-	cmovnc rbx, qword ptr [rsi+40]
-	cmovnc r12, qword ptr [rsi+48]
-	cmovnc r13, qword ptr [rsi+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]; sbb r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]; adc r13, [rdi+72]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]; cmovnc r12, [rsi+\offset+48]; cmovnc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	.endr
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -4210,111 +2205,29 @@ isomt_adx_sub_8:
 	.size isomt_adx_sub_8, .-isomt_adx_sub_8
 
 	.p2align 6
-	.globl isomt_adx_hadamard_8
-	.hidden isomt_adx_hadamard_8
 	.type isomt_adx_hadamard_8, @function
 isomt_adx_hadamard_8:
 	.cfi_startproc
+	.globl isomt_adx_hadamard_8
+	.hidden isomt_adx_hadamard_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	mov r13, qword ptr [rdx+56]
-	add rax, qword ptr [rcx]
-	adc r8, qword ptr [rcx+8]
-	adc r9, qword ptr [rcx+16]
-	adc r10, qword ptr [rcx+24]
-	adc r11, qword ptr [rcx+32]
-	adc rbx, qword ptr [rcx+40]
-	adc r12, qword ptr [rcx+48]
-	adc r13, qword ptr [rcx+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
-	sub rax, qword ptr [rdi+16]
-	sbb r8, qword ptr [rdi+24]
-	sbb r9, qword ptr [rdi+32]
-	sbb r10, qword ptr [rdi+40]
-	sbb r11, qword ptr [rdi+48]
-	sbb rbx, qword ptr [rdi+56]
-	sbb r12, qword ptr [rdi+64]
-	sbb r13, qword ptr [rdi+72]
-	cmovc rax, qword ptr [rsi]
-	cmovc r8, qword ptr [rsi+8]
-	cmovc r9, qword ptr [rsi+16]
-	cmovc r10, qword ptr [rsi+24]
-	cmovc r11, qword ptr [rsi+32]
-	cmovc rbx, qword ptr [rsi+40]
-	cmovc r12, qword ptr [rsi+48]
-	cmovc r13, qword ptr [rsi+56]
-	mov qword ptr [rsi], rax
-	mov qword ptr [rsi+8], r8
-	mov qword ptr [rsi+16], r9
-	mov qword ptr [rsi+24], r10
-	mov qword ptr [rsi+32], r11
-	mov qword ptr [rsi+40], rbx
-	mov qword ptr [rsi+48], r12
-	mov qword ptr [rsi+56], r13
-	mov rax, qword ptr [rdx]
-	mov r8, qword ptr [rdx+8]
-	mov r9, qword ptr [rdx+16]
-	mov r10, qword ptr [rdx+24]
-	mov r11, qword ptr [rdx+32]
-	mov rbx, qword ptr [rdx+40]
-	mov r12, qword ptr [rdx+48]
-	mov r13, qword ptr [rdx+56]
-	sub rax, qword ptr [rcx]
-	sbb r8, qword ptr [rcx+8]
-	sbb r9, qword ptr [rcx+16]
-	sbb r10, qword ptr [rcx+24]
-	sbb r11, qword ptr [rcx+32]
-	sbb rbx, qword ptr [rcx+40]
-	sbb r12, qword ptr [rcx+48]
-	sbb r13, qword ptr [rcx+56]
-	mov qword ptr [rsi+64], rax
-	mov qword ptr [rsi+72], r8
-	mov qword ptr [rsi+80], r9
-	mov qword ptr [rsi+88], r10
-	mov qword ptr [rsi+96], r11
-	mov qword ptr [rsi+104], rbx
-	mov qword ptr [rsi+112], r12
-	mov qword ptr [rsi+120], r13
-	add rax, qword ptr [rdi+16]
-	adc r8, qword ptr [rdi+24]
-	adc r9, qword ptr [rdi+32]
-	adc r10, qword ptr [rdi+40]
-	adc r11, qword ptr [rdi+48]
-	adc rbx, qword ptr [rdi+56]
-	adc r12, qword ptr [rdi+64]
-	adc r13, qword ptr [rdi+72]
-	cmovnc rax, qword ptr [rsi+64]
-	cmovnc r8, qword ptr [rsi+72]
-	cmovnc r9, qword ptr [rsi+80]
-	cmovnc r10, qword ptr [rsi+88]
-	cmovnc r11, qword ptr [rsi+96]
-	cmovnc rbx, qword ptr [rsi+104]
-	cmovnc r12, qword ptr [rsi+112]
-	cmovnc r13, qword ptr [rsi+120]
-	mov qword ptr [rsi+64], rax
-	mov qword ptr [rsi+72], r8
-	mov qword ptr [rsi+80], r9
-	mov qword ptr [rsi+88], r10
-	mov qword ptr [rsi+96], r11
-	mov qword ptr [rsi+104], rbx
-	mov qword ptr [rsi+112], r12
-	mov qword ptr [rsi+120], r13
+	.irp offset, 0
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]; adc r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]; sbb r13, [rdi+72]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]; cmovc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]; sbb r13, [rcx+\offset+56]
+	mov [rsi+\offset+64], rax; mov [rsi+\offset+72], r8; mov [rsi+\offset+80], r9; mov [rsi+\offset+88], r10; mov [rsi+\offset+96], r11; mov [rsi+\offset+104], rbx; mov [rsi+\offset+112], r12; mov [rsi+\offset+120], r13
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]; adc r13, [rdi+72]
+	cmovnc rax, [rsi+\offset+64]; cmovnc r8, [rsi+\offset+72]; cmovnc r9, [rsi+\offset+80]; cmovnc r10, [rsi+\offset+88]; cmovnc r11, [rsi+\offset+96]; cmovnc rbx, [rsi+\offset+104]; cmovnc r12, [rsi+\offset+112]; cmovnc r13, [rsi+\offset+120]
+	mov [rsi+\offset+64], rax; mov [rsi+\offset+72], r8; mov [rsi+\offset+80], r9; mov [rsi+\offset+88], r10; mov [rsi+\offset+96], r11; mov [rsi+\offset+104], rbx; mov [rsi+\offset+112], r12; mov [rsi+\offset+120], r13
+	.endr
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -4323,53 +2236,3578 @@ isomt_adx_hadamard_8:
 	.size isomt_adx_hadamard_8, .-isomt_adx_hadamard_8
 
 	.p2align 6
-	.globl isomt_adx_strip_product_5
-	.hidden isomt_adx_strip_product_5
+	.type isomt_adx_fp2_mul_4, @function
+isomt_adx_fp2_mul_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_mul_4
+	.hidden isomt_adx_fp2_mul_4
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	sub rsp, 184; .cfi_adjust_cfa_offset 184
+	mov [rsp+160], rdi; mov [rsp+168], rsi; mov [rsp+176], rdx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]
+	sub r8, [rdx+32]; sbb r9, [rdx+40]; sbb r10, [rdx+48]; sbb r11, [rdx+56]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]
+	sub r8, [rcx+32]; sbb r9, [rcx+40]; sbb r10, [rcx+48]; sbb r11, [rcx+56]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]
+	mov [rsp+32], r8; mov [rsp+40], r9; mov [rsp+48], r10; mov [rsp+56], r11
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]
+	add r8, [rcx+32]; adc r9, [rcx+40]; adc r10, [rcx+48]; adc r11, [rcx+56]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11
+	lea rsi, [rcx+32]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11
+	lea rdi, [rsp+96]
+	call adx_product_4
+	mov rdi, [rsp+160]
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11
+	mov r8, [rsp+96]; mov r9, [rsp+104]; mov r10, [rsp+112]; mov r11, [rsp+120]
+	mov rsi, [rsp+176]
+	lea rcx, [rsp+32]
+	call adx_montgomery_4
+	xor rbx, rbx
+	add r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r11
+	shr rdx, 32
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	1:
+	mov rsi, [rsp+168]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	mov r8, [rsp+96]; mov r9, [rsp+104]; mov r10, [rsp+112]; mov r11, [rsp+120]
+	mov rsi, [rsp+176]
+	lea rcx, [rsp+64]
+	add rsi, 32
+	call adx_montgomery_4
+	xor rbx, rbx
+	add r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r11
+	shr rdx, 32
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	1:
+	mov rsi, [rsp+168]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi+32]; cmovc r9, [rsi+40]; cmovc r10, [rsi+48]; cmovc r11, [rsi+56]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	add rsp, 184; .cfi_adjust_cfa_offset -184
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_mul_4, .-isomt_adx_fp2_mul_4
+
+	.p2align 6
+	.type isomt_adx_fp2_sqr_4, @function
+isomt_adx_fp2_sqr_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sqr_4
+	.hidden isomt_adx_fp2_sqr_4
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	sub rsp, 112; .cfi_adjust_cfa_offset 112
+	mov [rsp+96], rsi; mov [rsp+104], rdx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]
+	add r8, r8; adc r9, r9; adc r10, r10; adc r11, r11
+	mov [rsp+32], r8; mov [rsp+40], r9; mov [rsp+48], r10; mov [rsp+56], r11
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]
+	add r8, [rdx+32]; adc r9, [rdx+40]; adc r10, [rdx+48]; adc r11, [rdx+56]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]
+	sub r8, [rdx+32]; sbb r9, [rdx+40]; sbb r10, [rdx+48]; sbb r11, [rdx+56]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11
+	add r8, [rdi+16]; adc r9, [rdi+24]; adc r10, [rdi+32]; adc r11, [rdi+40]
+	cmovnc r8, [rsp+64]; cmovnc r9, [rsp+72]; cmovnc r10, [rsp+80]; cmovnc r11, [rsp+88]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11
+	mov rsi, [rsp+104]
+	lea rcx, [rsp+32]
+	add rsi, 32
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11
+	call adx_montgomery_4
+	mov rsi, [rsp+96]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi+32]; cmovc r9, [rsi+40]; cmovc r10, [rsi+48]; cmovc r11, [rsi+56]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	lea rsi, [rsp+64]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11
+	call adx_montgomery_4
+	mov rsi, [rsp+96]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	add rsp, 112; .cfi_adjust_cfa_offset -112
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sqr_4, .-isomt_adx_fp2_sqr_4
+
+	.p2align 6
+	.type isomt_adx_fp2_dot_4, @function
+isomt_adx_fp2_dot_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_dot_4
+	.hidden isomt_adx_fp2_dot_4
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	sub rsp, 392; .cfi_adjust_cfa_offset 392
+	shl rcx, 3
+	shl r9, 3
+	mov rax, [rsp+416]
+	xorps xmm0, xmm0
+	mov [rsp+240], rdi; mov [rsp+248], rsi; mov [rsp+256], rdx; mov [rsp+264], rcx; mov [rsp+272], r8; mov [rsp+280], r9; mov [rsp+288], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rdi, [rsp+240]
+	mov rdx, [rsp+256]
+	mov rcx, [rsp+272]
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]
+	sub r8, [rdx+32]; sbb r9, [rdx+40]; sbb r10, [rdx+48]; sbb r11, [rdx+56]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]
+	mov [rsp+296], r8; mov [rsp+304], r9; mov [rsp+312], r10; mov [rsp+320], r11
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]
+	sub r8, [rcx+32]; sbb r9, [rcx+40]; sbb r10, [rcx+48]; sbb r11, [rcx+56]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]
+	mov [rsp+328], r8; mov [rsp+336], r9; mov [rsp+344], r10; mov [rsp+352], r11
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]
+	add r8, [rcx+32]; adc r9, [rcx+40]; adc r10, [rcx+48]; adc r11, [rcx+56]
+	mov [rsp+360], r8; mov [rsp+368], r9; mov [rsp+376], r10; mov [rsp+384], r11
+	lea rsi, [rcx+32]
+	lea rcx, [rsp+296]
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]
+	lea rdi, [rsp]
+	call adx_product_4
+	add r8, [rsp+32]; adc r9, [rsp+40]; adc r10, [rsp+48]; adc r11, [rsp+56]
+	mov [rsp+32], r8; mov [rsp+40], r9; mov [rsp+48], r10; mov [rsp+56], r11
+	adc qword ptr [rsp+64], 0
+	sub qword ptr [rsp+288], 1
+	jz 3f
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+328]
+	mov r8, [rsp+80]; mov r9, [rsp+88]; mov r10, [rsp+96]; mov r11, [rsp+104]
+	lea rdi, [rsp+80]
+	call adx_product_4
+	add r8, [rsp+112]; adc r9, [rsp+120]; adc r10, [rsp+128]; adc r11, [rsp+136]
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11
+	adc qword ptr [rsp+144], 0
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+360]
+	add rsi, 32
+	mov r8, [rsp+160]; mov r9, [rsp+168]; mov r10, [rsp+176]; mov r11, [rsp+184]
+	lea rdi, [rsp+160]
+	call adx_product_4
+	add r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11
+	adc qword ptr [rsp+224], 0
+	mov rax, [rsp+264]
+	add [rsp+256], rax
+	mov rax, [rsp+280]
+	add [rsp+272], rax
+	jmp 2b
+	3:
+	mov rdi, [rsp+240]
+	mov r8, [rsp+80]; mov r9, [rsp+88]; mov r10, [rsp+96]; mov r11, [rsp+104]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]
+	mov rax, [rsp+112]; adc rax, [rsp+32]; mov [rsp+112], rax
+	mov rax, [rsp+120]; adc rax, [rsp+40]; mov [rsp+120], rax
+	mov rax, [rsp+128]; adc rax, [rsp+48]; mov [rsp+128], rax
+	mov rax, [rsp+136]; adc rax, [rsp+56]; mov [rsp+136], rax
+	mov rax, [rsp+144]; adc rax, [rsp+64]; mov [rsp+144], rax
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+328]
+	call adx_montgomery_4
+	imul rcx, [rsp+416], 3
+	add r8, [rsp+112]; adc r9, [rsp+120]; adc r10, [rsp+128]; adc r11, [rsp+136]
+	mov rbx, [rsp+144]
+	adc rbx, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r11
+	shr rdx, 32
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	1:
+	mov rsi, [rsp+248]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11
+	mov r8, [rsp+160]; mov r9, [rsp+168]; mov r10, [rsp+176]; mov r11, [rsp+184]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]
+	mov rax, [rsp+192]; adc rax, [rsp+32]; mov [rsp+192], rax
+	mov rax, [rsp+200]; adc rax, [rsp+40]; mov [rsp+200], rax
+	mov rax, [rsp+208]; adc rax, [rsp+48]; mov [rsp+208], rax
+	mov rax, [rsp+216]; adc rax, [rsp+56]; mov [rsp+216], rax
+	mov rax, [rsp+224]; adc rax, [rsp+64]; mov [rsp+224], rax
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+360]
+	add rsi, 32
+	call adx_montgomery_4
+	imul rcx, [rsp+416], 3
+	add r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]
+	mov rbx, [rsp+224]
+	adc rbx, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r11
+	shr rdx, 32
+	shl rbx, 32
+	or rdx, rbx
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	adc rbx, 0
+	1:
+	mov rsi, [rsp+248]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]
+	cmovc r8, [rsi+32]; cmovc r9, [rsi+40]; cmovc r10, [rsi+48]; cmovc r11, [rsi+56]
+	mov [rsi+32], r8; mov [rsi+40], r9; mov [rsi+48], r10; mov [rsi+56], r11
+	add rsp, 392; .cfi_adjust_cfa_offset -392
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_dot_4, .-isomt_adx_fp2_dot_4
+
+	.p2align 6
+	.type isomt_adx_fp2_add_4, @function
+isomt_adx_fp2_add_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_add_4
+	.hidden isomt_adx_fp2_add_4
+	_CET_ENDBR
+	.irp offset, 0, 32
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_add_4, .-isomt_adx_fp2_add_4
+
+	.p2align 6
+	.type isomt_adx_fp2_sub_4, @function
+isomt_adx_fp2_sub_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sub_4
+	.hidden isomt_adx_fp2_sub_4
+	_CET_ENDBR
+	.irp offset, 0, 32
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sub_4, .-isomt_adx_fp2_sub_4
+
+	.p2align 6
+	.type isomt_adx_fp2_hadamard_4, @function
+isomt_adx_fp2_hadamard_4:
+	.cfi_startproc
+	.globl isomt_adx_fp2_hadamard_4
+	.hidden isomt_adx_fp2_hadamard_4
+	_CET_ENDBR
+	.irp offset, 0, 32
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]
+	mov [rsi+\offset+64], rax; mov [rsi+\offset+72], r8; mov [rsi+\offset+80], r9; mov [rsi+\offset+88], r10
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]
+	cmovnc rax, [rsi+\offset+64]; cmovnc r8, [rsi+\offset+72]; cmovnc r9, [rsi+\offset+80]; cmovnc r10, [rsi+\offset+88]
+	mov [rsi+\offset+64], rax; mov [rsi+\offset+72], r8; mov [rsi+\offset+80], r9; mov [rsi+\offset+88], r10
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_hadamard_4, .-isomt_adx_fp2_hadamard_4
+
+	.p2align 6
+	.type isomt_adx_fp2_mul_5, @function
+isomt_adx_fp2_mul_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_mul_5
+	.hidden isomt_adx_fp2_mul_5
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	sub rsp, 224; .cfi_adjust_cfa_offset 224
+	mov [rsp+200], rdi; mov [rsp+208], rsi; mov [rsp+216], rdx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]
+	sub r8, [rdx+40]; sbb r9, [rdx+48]; sbb r10, [rdx+56]; sbb r11, [rdx+64]; sbb rbx, [rdx+72]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]
+	sub r8, [rcx+40]; sbb r9, [rcx+48]; sbb r10, [rcx+56]; sbb r11, [rcx+64]; sbb rbx, [rcx+72]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]
+	add r8, [rcx+40]; adc r9, [rcx+48]; adc r10, [rcx+56]; adc r11, [rcx+64]; adc rbx, [rcx+72]
+	mov [rsp+80], r8; mov [rsp+88], r9; mov [rsp+96], r10; mov [rsp+104], r11; mov [rsp+112], rbx
+	lea rsi, [rcx+40]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	lea rdi, [rsp+120]
+	call adx_product_5
+	mov rdi, [rsp+200]
+	mov [rsp+160], r8; mov [rsp+168], r9; mov [rsp+176], r10; mov [rsp+184], r11; mov [rsp+192], rbx
+	mov r8, [rsp+120]; mov r9, [rsp+128]; mov r10, [rsp+136]; mov r11, [rsp+144]; mov rbx, [rsp+152]
+	mov rsi, [rsp+216]
+	lea rcx, [rsp+40]
+	call adx_montgomery_5
+	xor r12, r12
+	add r8, [rsp+160]; adc r9, [rsp+168]; adc r10, [rsp+176]; adc r11, [rsp+184]; adc rbx, [rsp+192]; adc r12, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, rbx
+	shr rdx, 32
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	1:
+	mov rsi, [rsp+208]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	mov r8, [rsp+120]; mov r9, [rsp+128]; mov r10, [rsp+136]; mov r11, [rsp+144]; mov rbx, [rsp+152]
+	mov rsi, [rsp+216]
+	lea rcx, [rsp+80]
+	add rsi, 40
+	call adx_montgomery_5
+	xor r12, r12
+	add r8, [rsp+160]; adc r9, [rsp+168]; adc r10, [rsp+176]; adc r11, [rsp+184]; adc rbx, [rsp+192]; adc r12, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, rbx
+	shr rdx, 32
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	1:
+	mov rsi, [rsp+208]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi+40]; cmovc r9, [rsi+48]; cmovc r10, [rsi+56]; cmovc r11, [rsi+64]; cmovc rbx, [rsi+72]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	add rsp, 224; .cfi_adjust_cfa_offset -224
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_mul_5, .-isomt_adx_fp2_mul_5
+
+	.p2align 6
+	.type isomt_adx_fp2_sqr_5, @function
+isomt_adx_fp2_sqr_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sqr_5
+	.hidden isomt_adx_fp2_sqr_5
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	sub rsp, 136; .cfi_adjust_cfa_offset 136
+	mov [rsp+120], rsi; mov [rsp+128], rdx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]
+	add r8, r8; adc r9, r9; adc r10, r10; adc r11, r11; adc rbx, rbx
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]
+	add r8, [rdx+40]; adc r9, [rdx+48]; adc r10, [rdx+56]; adc r11, [rdx+64]; adc rbx, [rdx+72]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]
+	sub r8, [rdx+40]; sbb r9, [rdx+48]; sbb r10, [rdx+56]; sbb r11, [rdx+64]; sbb rbx, [rdx+72]
+	mov [rsp+80], r8; mov [rsp+88], r9; mov [rsp+96], r10; mov [rsp+104], r11; mov [rsp+112], rbx
+	add r8, [rdi+16]; adc r9, [rdi+24]; adc r10, [rdi+32]; adc r11, [rdi+40]; adc rbx, [rdi+48]
+	cmovnc r8, [rsp+80]; cmovnc r9, [rsp+88]; cmovnc r10, [rsp+96]; cmovnc r11, [rsp+104]; cmovnc rbx, [rsp+112]
+	mov [rsp+80], r8; mov [rsp+88], r9; mov [rsp+96], r10; mov [rsp+104], r11; mov [rsp+112], rbx
+	mov rsi, [rsp+128]
+	lea rcx, [rsp+40]
+	add rsi, 40
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	call adx_montgomery_5
+	mov rsi, [rsp+120]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi+40]; cmovc r9, [rsi+48]; cmovc r10, [rsi+56]; cmovc r11, [rsi+64]; cmovc rbx, [rsi+72]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	lea rsi, [rsp+80]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	call adx_montgomery_5
+	mov rsi, [rsp+120]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	add rsp, 136; .cfi_adjust_cfa_offset -136
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sqr_5, .-isomt_adx_fp2_sqr_5
+
+	.p2align 6
+	.type isomt_adx_fp2_dot_5, @function
+isomt_adx_fp2_dot_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_dot_5
+	.hidden isomt_adx_fp2_dot_5
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	sub rsp, 464; .cfi_adjust_cfa_offset 464
+	shl rcx, 3
+	shl r9, 3
+	mov rax, [rsp+496]
+	xorps xmm0, xmm0
+	mov [rsp+288], rdi; mov [rsp+296], rsi; mov [rsp+304], rdx; mov [rsp+312], rcx; mov [rsp+320], r8; mov [rsp+328], r9; mov [rsp+336], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 272
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rdi, [rsp+288]
+	mov rdx, [rsp+304]
+	mov rcx, [rsp+320]
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]
+	sub r8, [rdx+40]; sbb r9, [rdx+48]; sbb r10, [rdx+56]; sbb r11, [rdx+64]; sbb rbx, [rdx+72]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]
+	mov [rsp+344], r8; mov [rsp+352], r9; mov [rsp+360], r10; mov [rsp+368], r11; mov [rsp+376], rbx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]
+	sub r8, [rcx+40]; sbb r9, [rcx+48]; sbb r10, [rcx+56]; sbb r11, [rcx+64]; sbb rbx, [rcx+72]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]
+	mov [rsp+384], r8; mov [rsp+392], r9; mov [rsp+400], r10; mov [rsp+408], r11; mov [rsp+416], rbx
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]
+	add r8, [rcx+40]; adc r9, [rcx+48]; adc r10, [rcx+56]; adc r11, [rcx+64]; adc rbx, [rcx+72]
+	mov [rsp+424], r8; mov [rsp+432], r9; mov [rsp+440], r10; mov [rsp+448], r11; mov [rsp+456], rbx
+	lea rsi, [rcx+40]
+	lea rcx, [rsp+344]
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]
+	lea rdi, [rsp]
+	call adx_product_5
+	add r8, [rsp+40]; adc r9, [rsp+48]; adc r10, [rsp+56]; adc r11, [rsp+64]; adc rbx, [rsp+72]
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	adc qword ptr [rsp+80], 0
+	sub qword ptr [rsp+336], 1
+	jz 3f
+	mov rsi, [rsp+304]
+	lea rcx, [rsp+384]
+	mov r8, [rsp+96]; mov r9, [rsp+104]; mov r10, [rsp+112]; mov r11, [rsp+120]; mov rbx, [rsp+128]
+	lea rdi, [rsp+96]
+	call adx_product_5
+	add r8, [rsp+136]; adc r9, [rsp+144]; adc r10, [rsp+152]; adc r11, [rsp+160]; adc rbx, [rsp+168]
+	mov [rsp+136], r8; mov [rsp+144], r9; mov [rsp+152], r10; mov [rsp+160], r11; mov [rsp+168], rbx
+	adc qword ptr [rsp+176], 0
+	mov rsi, [rsp+304]
+	lea rcx, [rsp+424]
+	add rsi, 40
+	mov r8, [rsp+192]; mov r9, [rsp+200]; mov r10, [rsp+208]; mov r11, [rsp+216]; mov rbx, [rsp+224]
+	lea rdi, [rsp+192]
+	call adx_product_5
+	add r8, [rsp+232]; adc r9, [rsp+240]; adc r10, [rsp+248]; adc r11, [rsp+256]; adc rbx, [rsp+264]
+	mov [rsp+232], r8; mov [rsp+240], r9; mov [rsp+248], r10; mov [rsp+256], r11; mov [rsp+264], rbx
+	adc qword ptr [rsp+272], 0
+	mov rax, [rsp+312]
+	add [rsp+304], rax
+	mov rax, [rsp+328]
+	add [rsp+320], rax
+	jmp 2b
+	3:
+	mov rdi, [rsp+288]
+	mov r8, [rsp+96]; mov r9, [rsp+104]; mov r10, [rsp+112]; mov r11, [rsp+120]; mov rbx, [rsp+128]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]
+	mov rax, [rsp+136]; adc rax, [rsp+40]; mov [rsp+136], rax
+	mov rax, [rsp+144]; adc rax, [rsp+48]; mov [rsp+144], rax
+	mov rax, [rsp+152]; adc rax, [rsp+56]; mov [rsp+152], rax
+	mov rax, [rsp+160]; adc rax, [rsp+64]; mov [rsp+160], rax
+	mov rax, [rsp+168]; adc rax, [rsp+72]; mov [rsp+168], rax
+	mov rax, [rsp+176]; adc rax, [rsp+80]; mov [rsp+176], rax
+	mov rsi, [rsp+304]
+	lea rcx, [rsp+384]
+	call adx_montgomery_5
+	imul rcx, [rsp+496], 3
+	add r8, [rsp+136]; adc r9, [rsp+144]; adc r10, [rsp+152]; adc r11, [rsp+160]; adc rbx, [rsp+168]
+	mov r12, [rsp+176]
+	adc r12, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, rbx
+	shr rdx, 32
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	1:
+	mov rsi, [rsp+296]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx
+	mov r8, [rsp+192]; mov r9, [rsp+200]; mov r10, [rsp+208]; mov r11, [rsp+216]; mov rbx, [rsp+224]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]
+	mov rax, [rsp+232]; adc rax, [rsp+40]; mov [rsp+232], rax
+	mov rax, [rsp+240]; adc rax, [rsp+48]; mov [rsp+240], rax
+	mov rax, [rsp+248]; adc rax, [rsp+56]; mov [rsp+248], rax
+	mov rax, [rsp+256]; adc rax, [rsp+64]; mov [rsp+256], rax
+	mov rax, [rsp+264]; adc rax, [rsp+72]; mov [rsp+264], rax
+	mov rax, [rsp+272]; adc rax, [rsp+80]; mov [rsp+272], rax
+	mov rsi, [rsp+304]
+	lea rcx, [rsp+424]
+	add rsi, 40
+	call adx_montgomery_5
+	imul rcx, [rsp+496], 3
+	add r8, [rsp+232]; adc r9, [rsp+240]; adc r10, [rsp+248]; adc r11, [rsp+256]; adc rbx, [rsp+264]
+	mov r12, [rsp+272]
+	adc r12, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, rbx
+	shr rdx, 32
+	shl r12, 32
+	or rdx, r12
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	adc r12, 0
+	1:
+	mov rsi, [rsp+296]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]
+	cmovc r8, [rsi+40]; cmovc r9, [rsi+48]; cmovc r10, [rsi+56]; cmovc r11, [rsi+64]; cmovc rbx, [rsi+72]
+	mov [rsi+40], r8; mov [rsi+48], r9; mov [rsi+56], r10; mov [rsi+64], r11; mov [rsi+72], rbx
+	add rsp, 464; .cfi_adjust_cfa_offset -464
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_dot_5, .-isomt_adx_fp2_dot_5
+
+	.p2align 6
+	.type isomt_adx_fp2_add_5, @function
+isomt_adx_fp2_add_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_add_5
+	.hidden isomt_adx_fp2_add_5
+	_CET_ENDBR
+	.irp offset, 0, 40
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_add_5, .-isomt_adx_fp2_add_5
+
+	.p2align 6
+	.type isomt_adx_fp2_sub_5, @function
+isomt_adx_fp2_sub_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sub_5
+	.hidden isomt_adx_fp2_sub_5
+	_CET_ENDBR
+	.irp offset, 0, 40
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sub_5, .-isomt_adx_fp2_sub_5
+
+	.p2align 6
+	.type isomt_adx_fp2_hadamard_5, @function
+isomt_adx_fp2_hadamard_5:
+	.cfi_startproc
+	.globl isomt_adx_fp2_hadamard_5
+	.hidden isomt_adx_fp2_hadamard_5
+	_CET_ENDBR
+	.irp offset, 0, 40
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]
+	mov [rsi+\offset+80], rax; mov [rsi+\offset+88], r8; mov [rsi+\offset+96], r9; mov [rsi+\offset+104], r10; mov [rsi+\offset+112], r11
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]
+	cmovnc rax, [rsi+\offset+80]; cmovnc r8, [rsi+\offset+88]; cmovnc r9, [rsi+\offset+96]; cmovnc r10, [rsi+\offset+104]; cmovnc r11, [rsi+\offset+112]
+	mov [rsi+\offset+80], rax; mov [rsi+\offset+88], r8; mov [rsi+\offset+96], r9; mov [rsi+\offset+104], r10; mov [rsi+\offset+112], r11
+	.endr
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_hadamard_5, .-isomt_adx_fp2_hadamard_5
+
+	.p2align 6
+	.type isomt_adx_fp2_mul_6, @function
+isomt_adx_fp2_mul_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_mul_6
+	.hidden isomt_adx_fp2_mul_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	sub rsp, 264; .cfi_adjust_cfa_offset 264
+	mov [rsp+240], rdi; mov [rsp+248], rsi; mov [rsp+256], rdx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]
+	sub r8, [rdx+48]; sbb r9, [rdx+56]; sbb r10, [rdx+64]; sbb r11, [rdx+72]; sbb rbx, [rdx+80]; sbb r12, [rdx+88]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]
+	sub r8, [rcx+48]; sbb r9, [rcx+56]; sbb r10, [rcx+64]; sbb r11, [rcx+72]; sbb rbx, [rcx+80]; sbb r12, [rcx+88]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]
+	add r8, [rcx+48]; adc r9, [rcx+56]; adc r10, [rcx+64]; adc r11, [rcx+72]; adc rbx, [rcx+80]; adc r12, [rcx+88]
+	mov [rsp+96], r8; mov [rsp+104], r9; mov [rsp+112], r10; mov [rsp+120], r11; mov [rsp+128], rbx; mov [rsp+136], r12
+	lea rsi, [rcx+48]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	lea rdi, [rsp+144]
+	call adx_product_6
+	mov rdi, [rsp+240]
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11; mov [rsp+224], rbx; mov [rsp+232], r12
+	mov r8, [rsp+144]; mov r9, [rsp+152]; mov r10, [rsp+160]; mov r11, [rsp+168]; mov rbx, [rsp+176]; mov r12, [rsp+184]
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+48]
+	call adx_montgomery_6
+	xor r13, r13
+	add r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]; adc r12, [rsp+232]; adc r13, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r12
+	shr rdx, 32
+	shl r13, 32
+	or rdx, r13
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	1:
+	mov rsi, [rsp+248]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	mov r8, [rsp+144]; mov r9, [rsp+152]; mov r10, [rsp+160]; mov r11, [rsp+168]; mov rbx, [rsp+176]; mov r12, [rsp+184]
+	mov rsi, [rsp+256]
+	lea rcx, [rsp+96]
+	add rsi, 48
+	call adx_montgomery_6
+	xor r13, r13
+	add r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]; adc r12, [rsp+232]; adc r13, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r12
+	shr rdx, 32
+	shl r13, 32
+	or rdx, r13
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	1:
+	mov rsi, [rsp+248]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi+48]; cmovc r9, [rsi+56]; cmovc r10, [rsi+64]; cmovc r11, [rsi+72]; cmovc rbx, [rsi+80]; cmovc r12, [rsi+88]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	add rsp, 264; .cfi_adjust_cfa_offset -264
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_mul_6, .-isomt_adx_fp2_mul_6
+
+	.p2align 6
+	.type isomt_adx_fp2_sqr_6, @function
+isomt_adx_fp2_sqr_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sqr_6
+	.hidden isomt_adx_fp2_sqr_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	sub rsp, 160; .cfi_adjust_cfa_offset 160
+	mov [rsp+144], rsi; mov [rsp+152], rdx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]
+	add r8, r8; adc r9, r9; adc r10, r10; adc r11, r11; adc rbx, rbx; adc r12, r12
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]
+	add r8, [rdx+48]; adc r9, [rdx+56]; adc r10, [rdx+64]; adc r11, [rdx+72]; adc rbx, [rdx+80]; adc r12, [rdx+88]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]
+	sub r8, [rdx+48]; sbb r9, [rdx+56]; sbb r10, [rdx+64]; sbb r11, [rdx+72]; sbb rbx, [rdx+80]; sbb r12, [rdx+88]
+	mov [rsp+96], r8; mov [rsp+104], r9; mov [rsp+112], r10; mov [rsp+120], r11; mov [rsp+128], rbx; mov [rsp+136], r12
+	add r8, [rdi+16]; adc r9, [rdi+24]; adc r10, [rdi+32]; adc r11, [rdi+40]; adc rbx, [rdi+48]; adc r12, [rdi+56]
+	cmovnc r8, [rsp+96]; cmovnc r9, [rsp+104]; cmovnc r10, [rsp+112]; cmovnc r11, [rsp+120]; cmovnc rbx, [rsp+128]; cmovnc r12, [rsp+136]
+	mov [rsp+96], r8; mov [rsp+104], r9; mov [rsp+112], r10; mov [rsp+120], r11; mov [rsp+128], rbx; mov [rsp+136], r12
+	mov rsi, [rsp+152]
+	lea rcx, [rsp+48]
+	add rsi, 48
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	call adx_montgomery_6
+	mov rsi, [rsp+144]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi+48]; cmovc r9, [rsi+56]; cmovc r10, [rsi+64]; cmovc r11, [rsi+72]; cmovc rbx, [rsi+80]; cmovc r12, [rsi+88]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	lea rsi, [rsp+96]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	call adx_montgomery_6
+	mov rsi, [rsp+144]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	add rsp, 160; .cfi_adjust_cfa_offset -160
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sqr_6, .-isomt_adx_fp2_sqr_6
+
+	.p2align 6
+	.type isomt_adx_fp2_dot_6, @function
+isomt_adx_fp2_dot_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_dot_6
+	.hidden isomt_adx_fp2_dot_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	sub rsp, 536; .cfi_adjust_cfa_offset 536
+	shl rcx, 3
+	shl r9, 3
+	mov rax, [rsp+576]
+	xorps xmm0, xmm0
+	mov [rsp+336], rdi; mov [rsp+344], rsi; mov [rsp+352], rdx; mov [rsp+360], rcx; mov [rsp+368], r8; mov [rsp+376], r9; mov [rsp+384], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 272, 288, 304, 320
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rdi, [rsp+336]
+	mov rdx, [rsp+352]
+	mov rcx, [rsp+368]
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]
+	sub r8, [rdx+48]; sbb r9, [rdx+56]; sbb r10, [rdx+64]; sbb r11, [rdx+72]; sbb rbx, [rdx+80]; sbb r12, [rdx+88]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]
+	mov [rsp+392], r8; mov [rsp+400], r9; mov [rsp+408], r10; mov [rsp+416], r11; mov [rsp+424], rbx; mov [rsp+432], r12
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]
+	sub r8, [rcx+48]; sbb r9, [rcx+56]; sbb r10, [rcx+64]; sbb r11, [rcx+72]; sbb rbx, [rcx+80]; sbb r12, [rcx+88]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]
+	mov [rsp+440], r8; mov [rsp+448], r9; mov [rsp+456], r10; mov [rsp+464], r11; mov [rsp+472], rbx; mov [rsp+480], r12
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]
+	add r8, [rcx+48]; adc r9, [rcx+56]; adc r10, [rcx+64]; adc r11, [rcx+72]; adc rbx, [rcx+80]; adc r12, [rcx+88]
+	mov [rsp+488], r8; mov [rsp+496], r9; mov [rsp+504], r10; mov [rsp+512], r11; mov [rsp+520], rbx; mov [rsp+528], r12
+	lea rsi, [rcx+48]
+	lea rcx, [rsp+392]
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]
+	lea rdi, [rsp]
+	call adx_product_6
+	add r8, [rsp+48]; adc r9, [rsp+56]; adc r10, [rsp+64]; adc r11, [rsp+72]; adc rbx, [rsp+80]; adc r12, [rsp+88]
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	adc qword ptr [rsp+96], 0
+	sub qword ptr [rsp+384], 1
+	jz 3f
+	mov rsi, [rsp+352]
+	lea rcx, [rsp+440]
+	mov r8, [rsp+112]; mov r9, [rsp+120]; mov r10, [rsp+128]; mov r11, [rsp+136]; mov rbx, [rsp+144]; mov r12, [rsp+152]
+	lea rdi, [rsp+112]
+	call adx_product_6
+	add r8, [rsp+160]; adc r9, [rsp+168]; adc r10, [rsp+176]; adc r11, [rsp+184]; adc rbx, [rsp+192]; adc r12, [rsp+200]
+	mov [rsp+160], r8; mov [rsp+168], r9; mov [rsp+176], r10; mov [rsp+184], r11; mov [rsp+192], rbx; mov [rsp+200], r12
+	adc qword ptr [rsp+208], 0
+	mov rsi, [rsp+352]
+	lea rcx, [rsp+488]
+	add rsi, 48
+	mov r8, [rsp+224]; mov r9, [rsp+232]; mov r10, [rsp+240]; mov r11, [rsp+248]; mov rbx, [rsp+256]; mov r12, [rsp+264]
+	lea rdi, [rsp+224]
+	call adx_product_6
+	add r8, [rsp+272]; adc r9, [rsp+280]; adc r10, [rsp+288]; adc r11, [rsp+296]; adc rbx, [rsp+304]; adc r12, [rsp+312]
+	mov [rsp+272], r8; mov [rsp+280], r9; mov [rsp+288], r10; mov [rsp+296], r11; mov [rsp+304], rbx; mov [rsp+312], r12
+	adc qword ptr [rsp+320], 0
+	mov rax, [rsp+360]
+	add [rsp+352], rax
+	mov rax, [rsp+376]
+	add [rsp+368], rax
+	jmp 2b
+	3:
+	mov rdi, [rsp+336]
+	mov r8, [rsp+112]; mov r9, [rsp+120]; mov r10, [rsp+128]; mov r11, [rsp+136]; mov rbx, [rsp+144]; mov r12, [rsp+152]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]
+	mov rax, [rsp+160]; adc rax, [rsp+48]; mov [rsp+160], rax
+	mov rax, [rsp+168]; adc rax, [rsp+56]; mov [rsp+168], rax
+	mov rax, [rsp+176]; adc rax, [rsp+64]; mov [rsp+176], rax
+	mov rax, [rsp+184]; adc rax, [rsp+72]; mov [rsp+184], rax
+	mov rax, [rsp+192]; adc rax, [rsp+80]; mov [rsp+192], rax
+	mov rax, [rsp+200]; adc rax, [rsp+88]; mov [rsp+200], rax
+	mov rax, [rsp+208]; adc rax, [rsp+96]; mov [rsp+208], rax
+	mov rsi, [rsp+352]
+	lea rcx, [rsp+440]
+	call adx_montgomery_6
+	imul rcx, [rsp+576], 3
+	add r8, [rsp+160]; adc r9, [rsp+168]; adc r10, [rsp+176]; adc r11, [rsp+184]; adc rbx, [rsp+192]; adc r12, [rsp+200]
+	mov r13, [rsp+208]
+	adc r13, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r12
+	shr rdx, 32
+	shl r13, 32
+	or rdx, r13
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	1:
+	mov rsi, [rsp+344]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12
+	mov r8, [rsp+224]; mov r9, [rsp+232]; mov r10, [rsp+240]; mov r11, [rsp+248]; mov rbx, [rsp+256]; mov r12, [rsp+264]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]
+	mov rax, [rsp+272]; adc rax, [rsp+48]; mov [rsp+272], rax
+	mov rax, [rsp+280]; adc rax, [rsp+56]; mov [rsp+280], rax
+	mov rax, [rsp+288]; adc rax, [rsp+64]; mov [rsp+288], rax
+	mov rax, [rsp+296]; adc rax, [rsp+72]; mov [rsp+296], rax
+	mov rax, [rsp+304]; adc rax, [rsp+80]; mov [rsp+304], rax
+	mov rax, [rsp+312]; adc rax, [rsp+88]; mov [rsp+312], rax
+	mov rax, [rsp+320]; adc rax, [rsp+96]; mov [rsp+320], rax
+	mov rsi, [rsp+352]
+	lea rcx, [rsp+488]
+	add rsi, 48
+	call adx_montgomery_6
+	imul rcx, [rsp+576], 3
+	add r8, [rsp+272]; adc r9, [rsp+280]; adc r10, [rsp+288]; adc r11, [rsp+296]; adc rbx, [rsp+304]; adc r12, [rsp+312]
+	mov r13, [rsp+320]
+	adc r13, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r12
+	shr rdx, 32
+	shl r13, 32
+	or rdx, r13
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	adc r13, 0
+	1:
+	mov rsi, [rsp+344]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]
+	cmovc r8, [rsi+48]; cmovc r9, [rsi+56]; cmovc r10, [rsi+64]; cmovc r11, [rsi+72]; cmovc rbx, [rsi+80]; cmovc r12, [rsi+88]
+	mov [rsi+48], r8; mov [rsi+56], r9; mov [rsi+64], r10; mov [rsi+72], r11; mov [rsi+80], rbx; mov [rsi+88], r12
+	add rsp, 536; .cfi_adjust_cfa_offset -536
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_dot_6, .-isomt_adx_fp2_dot_6
+
+	.p2align 6
+	.type isomt_adx_fp2_add_6, @function
+isomt_adx_fp2_add_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_add_6
+	.hidden isomt_adx_fp2_add_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	.irp offset, 0, 48
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	.endr
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_add_6, .-isomt_adx_fp2_add_6
+
+	.p2align 6
+	.type isomt_adx_fp2_sub_6, @function
+isomt_adx_fp2_sub_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sub_6
+	.hidden isomt_adx_fp2_sub_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	.irp offset, 0, 48
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	.endr
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sub_6, .-isomt_adx_fp2_sub_6
+
+	.p2align 6
+	.type isomt_adx_fp2_hadamard_6, @function
+isomt_adx_fp2_hadamard_6:
+	.cfi_startproc
+	.globl isomt_adx_fp2_hadamard_6
+	.hidden isomt_adx_fp2_hadamard_6
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	.irp offset, 0, 48
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]
+	mov [rsi+\offset+96], rax; mov [rsi+\offset+104], r8; mov [rsi+\offset+112], r9; mov [rsi+\offset+120], r10; mov [rsi+\offset+128], r11; mov [rsi+\offset+136], rbx
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]
+	cmovnc rax, [rsi+\offset+96]; cmovnc r8, [rsi+\offset+104]; cmovnc r9, [rsi+\offset+112]; cmovnc r10, [rsi+\offset+120]; cmovnc r11, [rsi+\offset+128]; cmovnc rbx, [rsi+\offset+136]
+	mov [rsi+\offset+96], rax; mov [rsi+\offset+104], r8; mov [rsi+\offset+112], r9; mov [rsi+\offset+120], r10; mov [rsi+\offset+128], r11; mov [rsi+\offset+136], rbx
+	.endr
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_hadamard_6, .-isomt_adx_fp2_hadamard_6
+
+	.p2align 6
+	.type isomt_adx_fp2_mul_7, @function
+isomt_adx_fp2_mul_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_mul_7
+	.hidden isomt_adx_fp2_mul_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	sub rsp, 304; .cfi_adjust_cfa_offset 304
+	mov [rsp+280], rdi; mov [rsp+288], rsi; mov [rsp+296], rdx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]
+	sub r8, [rdx+56]; sbb r9, [rdx+64]; sbb r10, [rdx+72]; sbb r11, [rdx+80]; sbb rbx, [rdx+88]; sbb r12, [rdx+96]; sbb r13, [rdx+104]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]; adc r13, [rdx+48]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]
+	sub r8, [rcx+56]; sbb r9, [rcx+64]; sbb r10, [rcx+72]; sbb r11, [rcx+80]; sbb rbx, [rcx+88]; sbb r12, [rcx+96]; sbb r13, [rcx+104]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]; adc r13, [rcx+48]
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]
+	add r8, [rcx+56]; adc r9, [rcx+64]; adc r10, [rcx+72]; adc r11, [rcx+80]; adc rbx, [rcx+88]; adc r12, [rcx+96]; adc r13, [rcx+104]
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11; mov [rsp+144], rbx; mov [rsp+152], r12; mov [rsp+160], r13
+	lea rsi, [rcx+56]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	lea rdi, [rsp+168]
+	call adx_product_7
+	mov rdi, [rsp+280]
+	mov [rsp+224], r8; mov [rsp+232], r9; mov [rsp+240], r10; mov [rsp+248], r11; mov [rsp+256], rbx; mov [rsp+264], r12; mov [rsp+272], r13
+	mov r8, [rsp+168]; mov r9, [rsp+176]; mov r10, [rsp+184]; mov r11, [rsp+192]; mov rbx, [rsp+200]; mov r12, [rsp+208]; mov r13, [rsp+216]
+	mov rsi, [rsp+296]
+	lea rcx, [rsp+56]
+	call adx_montgomery_7
+	xor r14, r14
+	add r8, [rsp+224]; adc r9, [rsp+232]; adc r10, [rsp+240]; adc r11, [rsp+248]; adc rbx, [rsp+256]; adc r12, [rsp+264]; adc r13, [rsp+272]; adc r14, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r13
+	shr rdx, 32
+	shl r14, 32
+	or rdx, r14
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	1:
+	mov rsi, [rsp+288]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	mov r8, [rsp+168]; mov r9, [rsp+176]; mov r10, [rsp+184]; mov r11, [rsp+192]; mov rbx, [rsp+200]; mov r12, [rsp+208]; mov r13, [rsp+216]
+	mov rsi, [rsp+296]
+	lea rcx, [rsp+112]
+	add rsi, 56
+	call adx_montgomery_7
+	xor r14, r14
+	add r8, [rsp+224]; adc r9, [rsp+232]; adc r10, [rsp+240]; adc r11, [rsp+248]; adc rbx, [rsp+256]; adc r12, [rsp+264]; adc r13, [rsp+272]; adc r14, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r13
+	shr rdx, 32
+	shl r14, 32
+	or rdx, r14
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	1:
+	mov rsi, [rsp+288]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi+56]; cmovc r9, [rsi+64]; cmovc r10, [rsi+72]; cmovc r11, [rsi+80]; cmovc rbx, [rsi+88]; cmovc r12, [rsi+96]; cmovc r13, [rsi+104]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	add rsp, 304; .cfi_adjust_cfa_offset -304
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_mul_7, .-isomt_adx_fp2_mul_7
+
+	.p2align 6
+	.type isomt_adx_fp2_sqr_7, @function
+isomt_adx_fp2_sqr_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sqr_7
+	.hidden isomt_adx_fp2_sqr_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	sub rsp, 184; .cfi_adjust_cfa_offset 184
+	mov [rsp+168], rsi; mov [rsp+176], rdx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]
+	add r8, r8; adc r9, r9; adc r10, r10; adc r11, r11; adc rbx, rbx; adc r12, r12; adc r13, r13
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]
+	add r8, [rdx+56]; adc r9, [rdx+64]; adc r10, [rdx+72]; adc r11, [rdx+80]; adc rbx, [rdx+88]; adc r12, [rdx+96]; adc r13, [rdx+104]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]
+	sub r8, [rdx+56]; sbb r9, [rdx+64]; sbb r10, [rdx+72]; sbb r11, [rdx+80]; sbb rbx, [rdx+88]; sbb r12, [rdx+96]; sbb r13, [rdx+104]
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11; mov [rsp+144], rbx; mov [rsp+152], r12; mov [rsp+160], r13
+	add r8, [rdi+16]; adc r9, [rdi+24]; adc r10, [rdi+32]; adc r11, [rdi+40]; adc rbx, [rdi+48]; adc r12, [rdi+56]; adc r13, [rdi+64]
+	cmovnc r8, [rsp+112]; cmovnc r9, [rsp+120]; cmovnc r10, [rsp+128]; cmovnc r11, [rsp+136]; cmovnc rbx, [rsp+144]; cmovnc r12, [rsp+152]; cmovnc r13, [rsp+160]
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11; mov [rsp+144], rbx; mov [rsp+152], r12; mov [rsp+160], r13
+	mov rsi, [rsp+176]
+	lea rcx, [rsp+56]
+	add rsi, 56
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	call adx_montgomery_7
+	mov rsi, [rsp+168]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi+56]; cmovc r9, [rsi+64]; cmovc r10, [rsi+72]; cmovc r11, [rsi+80]; cmovc rbx, [rsi+88]; cmovc r12, [rsi+96]; cmovc r13, [rsi+104]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	lea rsi, [rsp+112]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	call adx_montgomery_7
+	mov rsi, [rsp+168]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	add rsp, 184; .cfi_adjust_cfa_offset -184
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sqr_7, .-isomt_adx_fp2_sqr_7
+
+	.p2align 6
+	.type isomt_adx_fp2_dot_7, @function
+isomt_adx_fp2_dot_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_dot_7
+	.hidden isomt_adx_fp2_dot_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	sub rsp, 608; .cfi_adjust_cfa_offset 608
+	shl rcx, 3
+	shl r9, 3
+	mov rax, [rsp+656]
+	xorps xmm0, xmm0
+	mov [rsp+384], rdi; mov [rsp+392], rsi; mov [rsp+400], rdx; mov [rsp+408], rcx; mov [rsp+416], r8; mov [rsp+424], r9; mov [rsp+432], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 272, 288, 304, 320, 336, 352, 368
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rdi, [rsp+384]
+	mov rdx, [rsp+400]
+	mov rcx, [rsp+416]
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]
+	sub r8, [rdx+56]; sbb r9, [rdx+64]; sbb r10, [rdx+72]; sbb r11, [rdx+80]; sbb rbx, [rdx+88]; sbb r12, [rdx+96]; sbb r13, [rdx+104]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]; adc r13, [rdx+48]
+	mov [rsp+440], r8; mov [rsp+448], r9; mov [rsp+456], r10; mov [rsp+464], r11; mov [rsp+472], rbx; mov [rsp+480], r12; mov [rsp+488], r13
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]
+	sub r8, [rcx+56]; sbb r9, [rcx+64]; sbb r10, [rcx+72]; sbb r11, [rcx+80]; sbb rbx, [rcx+88]; sbb r12, [rcx+96]; sbb r13, [rcx+104]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]; adc r13, [rcx+48]
+	mov [rsp+496], r8; mov [rsp+504], r9; mov [rsp+512], r10; mov [rsp+520], r11; mov [rsp+528], rbx; mov [rsp+536], r12; mov [rsp+544], r13
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]
+	add r8, [rcx+56]; adc r9, [rcx+64]; adc r10, [rcx+72]; adc r11, [rcx+80]; adc rbx, [rcx+88]; adc r12, [rcx+96]; adc r13, [rcx+104]
+	mov [rsp+552], r8; mov [rsp+560], r9; mov [rsp+568], r10; mov [rsp+576], r11; mov [rsp+584], rbx; mov [rsp+592], r12; mov [rsp+600], r13
+	lea rsi, [rcx+56]
+	lea rcx, [rsp+440]
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]
+	lea rdi, [rsp]
+	call adx_product_7
+	add r8, [rsp+56]; adc r9, [rsp+64]; adc r10, [rsp+72]; adc r11, [rsp+80]; adc rbx, [rsp+88]; adc r12, [rsp+96]; adc r13, [rsp+104]
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	adc qword ptr [rsp+112], 0
+	sub qword ptr [rsp+432], 1
+	jz 3f
+	mov rsi, [rsp+400]
+	lea rcx, [rsp+496]
+	mov r8, [rsp+128]; mov r9, [rsp+136]; mov r10, [rsp+144]; mov r11, [rsp+152]; mov rbx, [rsp+160]; mov r12, [rsp+168]; mov r13, [rsp+176]
+	lea rdi, [rsp+128]
+	call adx_product_7
+	add r8, [rsp+184]; adc r9, [rsp+192]; adc r10, [rsp+200]; adc r11, [rsp+208]; adc rbx, [rsp+216]; adc r12, [rsp+224]; adc r13, [rsp+232]
+	mov [rsp+184], r8; mov [rsp+192], r9; mov [rsp+200], r10; mov [rsp+208], r11; mov [rsp+216], rbx; mov [rsp+224], r12; mov [rsp+232], r13
+	adc qword ptr [rsp+240], 0
+	mov rsi, [rsp+400]
+	lea rcx, [rsp+552]
+	add rsi, 56
+	mov r8, [rsp+256]; mov r9, [rsp+264]; mov r10, [rsp+272]; mov r11, [rsp+280]; mov rbx, [rsp+288]; mov r12, [rsp+296]; mov r13, [rsp+304]
+	lea rdi, [rsp+256]
+	call adx_product_7
+	add r8, [rsp+312]; adc r9, [rsp+320]; adc r10, [rsp+328]; adc r11, [rsp+336]; adc rbx, [rsp+344]; adc r12, [rsp+352]; adc r13, [rsp+360]
+	mov [rsp+312], r8; mov [rsp+320], r9; mov [rsp+328], r10; mov [rsp+336], r11; mov [rsp+344], rbx; mov [rsp+352], r12; mov [rsp+360], r13
+	adc qword ptr [rsp+368], 0
+	mov rax, [rsp+408]
+	add [rsp+400], rax
+	mov rax, [rsp+424]
+	add [rsp+416], rax
+	jmp 2b
+	3:
+	mov rdi, [rsp+384]
+	mov r8, [rsp+128]; mov r9, [rsp+136]; mov r10, [rsp+144]; mov r11, [rsp+152]; mov rbx, [rsp+160]; mov r12, [rsp+168]; mov r13, [rsp+176]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]; adc r13, [rsp+48]
+	mov rax, [rsp+184]; adc rax, [rsp+56]; mov [rsp+184], rax
+	mov rax, [rsp+192]; adc rax, [rsp+64]; mov [rsp+192], rax
+	mov rax, [rsp+200]; adc rax, [rsp+72]; mov [rsp+200], rax
+	mov rax, [rsp+208]; adc rax, [rsp+80]; mov [rsp+208], rax
+	mov rax, [rsp+216]; adc rax, [rsp+88]; mov [rsp+216], rax
+	mov rax, [rsp+224]; adc rax, [rsp+96]; mov [rsp+224], rax
+	mov rax, [rsp+232]; adc rax, [rsp+104]; mov [rsp+232], rax
+	mov rax, [rsp+240]; adc rax, [rsp+112]; mov [rsp+240], rax
+	mov rsi, [rsp+400]
+	lea rcx, [rsp+496]
+	call adx_montgomery_7
+	imul rcx, [rsp+656], 3
+	add r8, [rsp+184]; adc r9, [rsp+192]; adc r10, [rsp+200]; adc r11, [rsp+208]; adc rbx, [rsp+216]; adc r12, [rsp+224]; adc r13, [rsp+232]
+	mov r14, [rsp+240]
+	adc r14, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r13
+	shr rdx, 32
+	shl r14, 32
+	or rdx, r14
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	1:
+	mov rsi, [rsp+392]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13
+	mov r8, [rsp+256]; mov r9, [rsp+264]; mov r10, [rsp+272]; mov r11, [rsp+280]; mov rbx, [rsp+288]; mov r12, [rsp+296]; mov r13, [rsp+304]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]; adc r13, [rsp+48]
+	mov rax, [rsp+312]; adc rax, [rsp+56]; mov [rsp+312], rax
+	mov rax, [rsp+320]; adc rax, [rsp+64]; mov [rsp+320], rax
+	mov rax, [rsp+328]; adc rax, [rsp+72]; mov [rsp+328], rax
+	mov rax, [rsp+336]; adc rax, [rsp+80]; mov [rsp+336], rax
+	mov rax, [rsp+344]; adc rax, [rsp+88]; mov [rsp+344], rax
+	mov rax, [rsp+352]; adc rax, [rsp+96]; mov [rsp+352], rax
+	mov rax, [rsp+360]; adc rax, [rsp+104]; mov [rsp+360], rax
+	mov rax, [rsp+368]; adc rax, [rsp+112]; mov [rsp+368], rax
+	mov rsi, [rsp+400]
+	lea rcx, [rsp+552]
+	add rsi, 56
+	call adx_montgomery_7
+	imul rcx, [rsp+656], 3
+	add r8, [rsp+312]; adc r9, [rsp+320]; adc r10, [rsp+328]; adc r11, [rsp+336]; adc rbx, [rsp+344]; adc r12, [rsp+352]; adc r13, [rsp+360]
+	mov r14, [rsp+368]
+	adc r14, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r13
+	shr rdx, 32
+	shl r14, 32
+	or rdx, r14
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	adc r14, 0
+	1:
+	mov rsi, [rsp+392]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]
+	cmovc r8, [rsi+56]; cmovc r9, [rsi+64]; cmovc r10, [rsi+72]; cmovc r11, [rsi+80]; cmovc rbx, [rsi+88]; cmovc r12, [rsi+96]; cmovc r13, [rsi+104]
+	mov [rsi+56], r8; mov [rsi+64], r9; mov [rsi+72], r10; mov [rsi+80], r11; mov [rsi+88], rbx; mov [rsi+96], r12; mov [rsi+104], r13
+	add rsp, 608; .cfi_adjust_cfa_offset -608
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_dot_7, .-isomt_adx_fp2_dot_7
+
+	.p2align 6
+	.type isomt_adx_fp2_add_7, @function
+isomt_adx_fp2_add_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_add_7
+	.hidden isomt_adx_fp2_add_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	.irp offset, 0, 56
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	.endr
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_add_7, .-isomt_adx_fp2_add_7
+
+	.p2align 6
+	.type isomt_adx_fp2_sub_7, @function
+isomt_adx_fp2_sub_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sub_7
+	.hidden isomt_adx_fp2_sub_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	.irp offset, 0, 56
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]; cmovnc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	.endr
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sub_7, .-isomt_adx_fp2_sub_7
+
+	.p2align 6
+	.type isomt_adx_fp2_hadamard_7, @function
+isomt_adx_fp2_hadamard_7:
+	.cfi_startproc
+	.globl isomt_adx_fp2_hadamard_7
+	.hidden isomt_adx_fp2_hadamard_7
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	.irp offset, 0, 56
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]
+	mov [rsi+\offset+112], rax; mov [rsi+\offset+120], r8; mov [rsi+\offset+128], r9; mov [rsi+\offset+136], r10; mov [rsi+\offset+144], r11; mov [rsi+\offset+152], rbx; mov [rsi+\offset+160], r12
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]
+	cmovnc rax, [rsi+\offset+112]; cmovnc r8, [rsi+\offset+120]; cmovnc r9, [rsi+\offset+128]; cmovnc r10, [rsi+\offset+136]; cmovnc r11, [rsi+\offset+144]; cmovnc rbx, [rsi+\offset+152]; cmovnc r12, [rsi+\offset+160]
+	mov [rsi+\offset+112], rax; mov [rsi+\offset+120], r8; mov [rsi+\offset+128], r9; mov [rsi+\offset+136], r10; mov [rsi+\offset+144], r11; mov [rsi+\offset+152], rbx; mov [rsi+\offset+160], r12
+	.endr
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_hadamard_7, .-isomt_adx_fp2_hadamard_7
+
+	.p2align 6
+	.type isomt_adx_fp2_mul_8, @function
+isomt_adx_fp2_mul_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_mul_8
+	.hidden isomt_adx_fp2_mul_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 344; .cfi_adjust_cfa_offset 344
+	mov [rsp+320], rdi; mov [rsp+328], rsi; mov [rsp+336], rdx
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]; mov r14, [rdi+72]
+	sub r8, [rdx+64]; sbb r9, [rdx+72]; sbb r10, [rdx+80]; sbb r11, [rdx+88]; sbb rbx, [rdx+96]; sbb r12, [rdx+104]; sbb r13, [rdx+112]; sbb r14, [rdx+120]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]; adc r13, [rdx+48]; adc r14, [rdx+56]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]; mov r14, [rdi+72]
+	sub r8, [rcx+64]; sbb r9, [rcx+72]; sbb r10, [rcx+80]; sbb r11, [rcx+88]; sbb rbx, [rcx+96]; sbb r12, [rcx+104]; sbb r13, [rcx+112]; sbb r14, [rcx+120]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]; adc r13, [rcx+48]; adc r14, [rcx+56]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]; mov r14, [rcx+56]
+	add r8, [rcx+64]; adc r9, [rcx+72]; adc r10, [rcx+80]; adc r11, [rcx+88]; adc rbx, [rcx+96]; adc r12, [rcx+104]; adc r13, [rcx+112]; adc r14, [rcx+120]
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	lea rsi, [rcx+64]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	lea rdi, [rsp+192]
+	call adx_product_8
+	mov rdi, [rsp+320]
+	mov [rsp+256], r8; mov [rsp+264], r9; mov [rsp+272], r10; mov [rsp+280], r11; mov [rsp+288], rbx; mov [rsp+296], r12; mov [rsp+304], r13; mov [rsp+312], r14
+	mov r8, [rsp+192]; mov r9, [rsp+200]; mov r10, [rsp+208]; mov r11, [rsp+216]; mov rbx, [rsp+224]; mov r12, [rsp+232]; mov r13, [rsp+240]; mov r14, [rsp+248]
+	mov rsi, [rsp+336]
+	lea rcx, [rsp+64]
+	call adx_montgomery_8
+	xor r15, r15
+	add r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]; adc r15, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r14
+	shr rdx, 32
+	shl r15, 32
+	or rdx, r15
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+1232]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	1:
+	mov rsi, [rsp+328]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]; cmovc r14, [rsi+56]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	mov r8, [rsp+192]; mov r9, [rsp+200]; mov r10, [rsp+208]; mov r11, [rsp+216]; mov rbx, [rsp+224]; mov r12, [rsp+232]; mov r13, [rsp+240]; mov r14, [rsp+248]
+	mov rsi, [rsp+336]
+	lea rcx, [rsp+128]
+	add rsi, 64
+	call adx_montgomery_8
+	xor r15, r15
+	add r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]; adc r15, 0
+	mov eax, [rdi+12]
+	cmp rax, 3
+	jae 1f
+	mov rdx, r14
+	shr rdx, 32
+	shl r15, 32
+	or rdx, r15
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+1232]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	1:
+	mov rsi, [rsp+328]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi+64]; cmovc r9, [rsi+72]; cmovc r10, [rsi+80]; cmovc r11, [rsi+88]; cmovc rbx, [rsi+96]; cmovc r12, [rsi+104]; cmovc r13, [rsi+112]; cmovc r14, [rsi+120]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	add rsp, 344; .cfi_adjust_cfa_offset -344
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_mul_8, .-isomt_adx_fp2_mul_8
+
+	.p2align 6
+	.type isomt_adx_fp2_sqr_8, @function
+isomt_adx_fp2_sqr_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sqr_8
+	.hidden isomt_adx_fp2_sqr_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 208; .cfi_adjust_cfa_offset 208
+	mov [rsp+192], rsi; mov [rsp+200], rdx
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]; mov r14, [rdx+56]
+	add r8, r8; adc r9, r9; adc r10, r10; adc r11, r11; adc rbx, rbx; adc r12, r12; adc r13, r13; adc r14, r14
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]; mov r14, [rdx+56]
+	add r8, [rdx+64]; adc r9, [rdx+72]; adc r10, [rdx+80]; adc r11, [rdx+88]; adc rbx, [rdx+96]; adc r12, [rdx+104]; adc r13, [rdx+112]; adc r14, [rdx+120]
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rdx]; mov r9, [rdx+8]; mov r10, [rdx+16]; mov r11, [rdx+24]; mov rbx, [rdx+32]; mov r12, [rdx+40]; mov r13, [rdx+48]; mov r14, [rdx+56]
+	sub r8, [rdx+64]; sbb r9, [rdx+72]; sbb r10, [rdx+80]; sbb r11, [rdx+88]; sbb rbx, [rdx+96]; sbb r12, [rdx+104]; sbb r13, [rdx+112]; sbb r14, [rdx+120]
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	add r8, [rdi+16]; adc r9, [rdi+24]; adc r10, [rdi+32]; adc r11, [rdi+40]; adc rbx, [rdi+48]; adc r12, [rdi+56]; adc r13, [rdi+64]; adc r14, [rdi+72]
+	cmovnc r8, [rsp+128]; cmovnc r9, [rsp+136]; cmovnc r10, [rsp+144]; cmovnc r11, [rsp+152]; cmovnc rbx, [rsp+160]; cmovnc r12, [rsp+168]; cmovnc r13, [rsp+176]; cmovnc r14, [rsp+184]
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov rsi, [rsp+200]
+	lea rcx, [rsp+64]
+	add rsi, 64
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	call adx_montgomery_8
+	mov rsi, [rsp+192]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi+64]; cmovc r9, [rsi+72]; cmovc r10, [rsi+80]; cmovc r11, [rsi+88]; cmovc rbx, [rsi+96]; cmovc r12, [rsi+104]; cmovc r13, [rsi+112]; cmovc r14, [rsi+120]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	lea rsi, [rsp+128]
+	lea rcx, [rsp]
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	call adx_montgomery_8
+	mov rsi, [rsp+192]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]; cmovc r14, [rsi+56]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	add rsp, 208; .cfi_adjust_cfa_offset -208
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sqr_8, .-isomt_adx_fp2_sqr_8
+
+	.p2align 6
+	.type isomt_adx_fp2_dot_8, @function
+isomt_adx_fp2_dot_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_dot_8
+	.hidden isomt_adx_fp2_dot_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 680; .cfi_adjust_cfa_offset 680
+	shl rcx, 3
+	shl r9, 3
+	mov rax, [rsp+736]
+	xorps xmm0, xmm0
+	mov [rsp+432], rdi; mov [rsp+440], rsi; mov [rsp+448], rdx; mov [rsp+456], rcx; mov [rsp+464], r8; mov [rsp+472], r9; mov [rsp+480], rax
+	.irp offset, 0, 16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 176, 192, 208, 224, 240, 256, 272, 288, 304, 320, 336, 352, 368, 384, 400, 416
+	movups [rsp+\offset], xmm0
+	.endr
+	2:
+	mov rdi, [rsp+432]
+	mov rdx, [rsp+448]
+	mov rcx, [rsp+464]
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]; mov r14, [rdi+72]
+	sub r8, [rdx+64]; sbb r9, [rdx+72]; sbb r10, [rdx+80]; sbb r11, [rdx+88]; sbb rbx, [rdx+96]; sbb r12, [rdx+104]; sbb r13, [rdx+112]; sbb r14, [rdx+120]
+	add r8, [rdx]; adc r9, [rdx+8]; adc r10, [rdx+16]; adc r11, [rdx+24]; adc rbx, [rdx+32]; adc r12, [rdx+40]; adc r13, [rdx+48]; adc r14, [rdx+56]
+	mov [rsp+488], r8; mov [rsp+496], r9; mov [rsp+504], r10; mov [rsp+512], r11; mov [rsp+520], rbx; mov [rsp+528], r12; mov [rsp+536], r13; mov [rsp+544], r14
+	mov r8, [rdi+16]; mov r9, [rdi+24]; mov r10, [rdi+32]; mov r11, [rdi+40]; mov rbx, [rdi+48]; mov r12, [rdi+56]; mov r13, [rdi+64]; mov r14, [rdi+72]
+	sub r8, [rcx+64]; sbb r9, [rcx+72]; sbb r10, [rcx+80]; sbb r11, [rcx+88]; sbb rbx, [rcx+96]; sbb r12, [rcx+104]; sbb r13, [rcx+112]; sbb r14, [rcx+120]
+	add r8, [rcx]; adc r9, [rcx+8]; adc r10, [rcx+16]; adc r11, [rcx+24]; adc rbx, [rcx+32]; adc r12, [rcx+40]; adc r13, [rcx+48]; adc r14, [rcx+56]
+	mov [rsp+552], r8; mov [rsp+560], r9; mov [rsp+568], r10; mov [rsp+576], r11; mov [rsp+584], rbx; mov [rsp+592], r12; mov [rsp+600], r13; mov [rsp+608], r14
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]; mov r14, [rcx+56]
+	add r8, [rcx+64]; adc r9, [rcx+72]; adc r10, [rcx+80]; adc r11, [rcx+88]; adc rbx, [rcx+96]; adc r12, [rcx+104]; adc r13, [rcx+112]; adc r14, [rcx+120]
+	mov [rsp+616], r8; mov [rsp+624], r9; mov [rsp+632], r10; mov [rsp+640], r11; mov [rsp+648], rbx; mov [rsp+656], r12; mov [rsp+664], r13; mov [rsp+672], r14
+	lea rsi, [rcx+64]
+	lea rcx, [rsp+488]
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	lea rdi, [rsp]
+	call adx_product_8
+	add r8, [rsp+64]; adc r9, [rsp+72]; adc r10, [rsp+80]; adc r11, [rsp+88]; adc rbx, [rsp+96]; adc r12, [rsp+104]; adc r13, [rsp+112]; adc r14, [rsp+120]
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	adc qword ptr [rsp+128], 0
+	sub qword ptr [rsp+480], 1
+	jz 3f
+	mov rsi, [rsp+448]
+	lea rcx, [rsp+552]
+	mov r8, [rsp+144]; mov r9, [rsp+152]; mov r10, [rsp+160]; mov r11, [rsp+168]; mov rbx, [rsp+176]; mov r12, [rsp+184]; mov r13, [rsp+192]; mov r14, [rsp+200]
+	lea rdi, [rsp+144]
+	call adx_product_8
+	add r8, [rsp+208]; adc r9, [rsp+216]; adc r10, [rsp+224]; adc r11, [rsp+232]; adc rbx, [rsp+240]; adc r12, [rsp+248]; adc r13, [rsp+256]; adc r14, [rsp+264]
+	mov [rsp+208], r8; mov [rsp+216], r9; mov [rsp+224], r10; mov [rsp+232], r11; mov [rsp+240], rbx; mov [rsp+248], r12; mov [rsp+256], r13; mov [rsp+264], r14
+	adc qword ptr [rsp+272], 0
+	mov rsi, [rsp+448]
+	lea rcx, [rsp+616]
+	add rsi, 64
+	mov r8, [rsp+288]; mov r9, [rsp+296]; mov r10, [rsp+304]; mov r11, [rsp+312]; mov rbx, [rsp+320]; mov r12, [rsp+328]; mov r13, [rsp+336]; mov r14, [rsp+344]
+	lea rdi, [rsp+288]
+	call adx_product_8
+	add r8, [rsp+352]; adc r9, [rsp+360]; adc r10, [rsp+368]; adc r11, [rsp+376]; adc rbx, [rsp+384]; adc r12, [rsp+392]; adc r13, [rsp+400]; adc r14, [rsp+408]
+	mov [rsp+352], r8; mov [rsp+360], r9; mov [rsp+368], r10; mov [rsp+376], r11; mov [rsp+384], rbx; mov [rsp+392], r12; mov [rsp+400], r13; mov [rsp+408], r14
+	adc qword ptr [rsp+416], 0
+	mov rax, [rsp+456]
+	add [rsp+448], rax
+	mov rax, [rsp+472]
+	add [rsp+464], rax
+	jmp 2b
+	3:
+	mov rdi, [rsp+432]
+	mov r8, [rsp+144]; mov r9, [rsp+152]; mov r10, [rsp+160]; mov r11, [rsp+168]; mov rbx, [rsp+176]; mov r12, [rsp+184]; mov r13, [rsp+192]; mov r14, [rsp+200]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]; adc r13, [rsp+48]; adc r14, [rsp+56]
+	mov rax, [rsp+208]; adc rax, [rsp+64]; mov [rsp+208], rax
+	mov rax, [rsp+216]; adc rax, [rsp+72]; mov [rsp+216], rax
+	mov rax, [rsp+224]; adc rax, [rsp+80]; mov [rsp+224], rax
+	mov rax, [rsp+232]; adc rax, [rsp+88]; mov [rsp+232], rax
+	mov rax, [rsp+240]; adc rax, [rsp+96]; mov [rsp+240], rax
+	mov rax, [rsp+248]; adc rax, [rsp+104]; mov [rsp+248], rax
+	mov rax, [rsp+256]; adc rax, [rsp+112]; mov [rsp+256], rax
+	mov rax, [rsp+264]; adc rax, [rsp+120]; mov [rsp+264], rax
+	mov rax, [rsp+272]; adc rax, [rsp+128]; mov [rsp+272], rax
+	mov rsi, [rsp+448]
+	lea rcx, [rsp+552]
+	call adx_montgomery_8
+	imul rcx, [rsp+736], 3
+	add r8, [rsp+208]; adc r9, [rsp+216]; adc r10, [rsp+224]; adc r11, [rsp+232]; adc rbx, [rsp+240]; adc r12, [rsp+248]; adc r13, [rsp+256]; adc r14, [rsp+264]
+	mov r15, [rsp+272]
+	adc r15, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r14
+	shr rdx, 32
+	shl r15, 32
+	or rdx, r15
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+1232]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	1:
+	mov rsi, [rsp+440]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi]; cmovc r9, [rsi+8]; cmovc r10, [rsi+16]; cmovc r11, [rsi+24]; cmovc rbx, [rsi+32]; cmovc r12, [rsi+40]; cmovc r13, [rsi+48]; cmovc r14, [rsi+56]
+	mov [rsi], r8; mov [rsi+8], r9; mov [rsi+16], r10; mov [rsi+24], r11; mov [rsi+32], rbx; mov [rsi+40], r12; mov [rsi+48], r13; mov [rsi+56], r14
+	mov r8, [rsp+288]; mov r9, [rsp+296]; mov r10, [rsp+304]; mov r11, [rsp+312]; mov rbx, [rsp+320]; mov r12, [rsp+328]; mov r13, [rsp+336]; mov r14, [rsp+344]
+	add r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]; adc r13, [rsp+48]; adc r14, [rsp+56]
+	mov rax, [rsp+352]; adc rax, [rsp+64]; mov [rsp+352], rax
+	mov rax, [rsp+360]; adc rax, [rsp+72]; mov [rsp+360], rax
+	mov rax, [rsp+368]; adc rax, [rsp+80]; mov [rsp+368], rax
+	mov rax, [rsp+376]; adc rax, [rsp+88]; mov [rsp+376], rax
+	mov rax, [rsp+384]; adc rax, [rsp+96]; mov [rsp+384], rax
+	mov rax, [rsp+392]; adc rax, [rsp+104]; mov [rsp+392], rax
+	mov rax, [rsp+400]; adc rax, [rsp+112]; mov [rsp+400], rax
+	mov rax, [rsp+408]; adc rax, [rsp+120]; mov [rsp+408], rax
+	mov rax, [rsp+416]; adc rax, [rsp+128]; mov [rsp+416], rax
+	mov rsi, [rsp+448]
+	lea rcx, [rsp+616]
+	add rsi, 64
+	call adx_montgomery_8
+	imul rcx, [rsp+736], 3
+	add r8, [rsp+352]; adc r9, [rsp+360]; adc r10, [rsp+368]; adc r11, [rsp+376]; adc rbx, [rsp+384]; adc r12, [rsp+392]; adc r13, [rsp+400]; adc r14, [rsp+408]
+	mov r15, [rsp+416]
+	adc r15, 0
+	mov eax, [rdi+12]
+	cmp rax, rcx
+	jae 1f
+	mov rdx, r14
+	shr rdx, 32
+	shl r15, 32
+	or rdx, r15
+	mulx rdx, rax, [rdi+8]
+	xor eax, eax
+	mulx rbp, rax, [rdi+1176]; adcx r8, rax; adox r9, rbp
+	mulx rbp, rax, [rdi+1184]; adcx r9, rax; adox r10, rbp
+	mulx rbp, rax, [rdi+1192]; adcx r10, rax; adox r11, rbp
+	mulx rbp, rax, [rdi+1200]; adcx r11, rax; adox rbx, rbp
+	mulx rbp, rax, [rdi+1208]; adcx rbx, rax; adox r12, rbp
+	mulx rbp, rax, [rdi+1216]; adcx r12, rax; adox r13, rbp
+	mulx rbp, rax, [rdi+1224]; adcx r13, rax; adox r14, rbp
+	mulx rbp, rax, [rdi+1232]; adcx r14, rax; adox r15, rbp
+	adc r15, 0
+	1:
+	mov rsi, [rsp+440]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	sub r8, [rdi+16]; sbb r9, [rdi+24]; sbb r10, [rdi+32]; sbb r11, [rdi+40]; sbb rbx, [rdi+48]; sbb r12, [rdi+56]; sbb r13, [rdi+64]; sbb r14, [rdi+72]
+	cmovc r8, [rsi+64]; cmovc r9, [rsi+72]; cmovc r10, [rsi+80]; cmovc r11, [rsi+88]; cmovc rbx, [rsi+96]; cmovc r12, [rsi+104]; cmovc r13, [rsi+112]; cmovc r14, [rsi+120]
+	mov [rsi+64], r8; mov [rsi+72], r9; mov [rsi+80], r10; mov [rsi+88], r11; mov [rsi+96], rbx; mov [rsi+104], r12; mov [rsi+112], r13; mov [rsi+120], r14
+	add rsp, 680; .cfi_adjust_cfa_offset -680
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_dot_8, .-isomt_adx_fp2_dot_8
+
+	.p2align 6
+	.type isomt_adx_fp2_add_8, @function
+isomt_adx_fp2_add_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_add_8
+	.hidden isomt_adx_fp2_add_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	.irp offset, 0, 64
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]; adc r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]; sbb r13, [rdi+72]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]; cmovc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	.endr
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_add_8, .-isomt_adx_fp2_add_8
+
+	.p2align 6
+	.type isomt_adx_fp2_sub_8, @function
+isomt_adx_fp2_sub_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_sub_8
+	.hidden isomt_adx_fp2_sub_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	.irp offset, 0, 64
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]; sbb r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]; adc r13, [rdi+72]
+	cmovnc rax, [rsi+\offset]; cmovnc r8, [rsi+\offset+8]; cmovnc r9, [rsi+\offset+16]; cmovnc r10, [rsi+\offset+24]; cmovnc r11, [rsi+\offset+32]; cmovnc rbx, [rsi+\offset+40]; cmovnc r12, [rsi+\offset+48]; cmovnc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	.endr
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_sub_8, .-isomt_adx_fp2_sub_8
+
+	.p2align 6
+	.type isomt_adx_fp2_hadamard_8, @function
+isomt_adx_fp2_hadamard_8:
+	.cfi_startproc
+	.globl isomt_adx_fp2_hadamard_8
+	.hidden isomt_adx_fp2_hadamard_8
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	.irp offset, 0, 64
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	add rax, [rcx+\offset]; adc r8, [rcx+\offset+8]; adc r9, [rcx+\offset+16]; adc r10, [rcx+\offset+24]; adc r11, [rcx+\offset+32]; adc rbx, [rcx+\offset+40]; adc r12, [rcx+\offset+48]; adc r13, [rcx+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	sub rax, [rdi+16]; sbb r8, [rdi+24]; sbb r9, [rdi+32]; sbb r10, [rdi+40]; sbb r11, [rdi+48]; sbb rbx, [rdi+56]; sbb r12, [rdi+64]; sbb r13, [rdi+72]
+	cmovc rax, [rsi+\offset]; cmovc r8, [rsi+\offset+8]; cmovc r9, [rsi+\offset+16]; cmovc r10, [rsi+\offset+24]; cmovc r11, [rsi+\offset+32]; cmovc rbx, [rsi+\offset+40]; cmovc r12, [rsi+\offset+48]; cmovc r13, [rsi+\offset+56]
+	mov [rsi+\offset], rax; mov [rsi+\offset+8], r8; mov [rsi+\offset+16], r9; mov [rsi+\offset+24], r10; mov [rsi+\offset+32], r11; mov [rsi+\offset+40], rbx; mov [rsi+\offset+48], r12; mov [rsi+\offset+56], r13
+	mov rax, [rdx+\offset]; mov r8, [rdx+\offset+8]; mov r9, [rdx+\offset+16]; mov r10, [rdx+\offset+24]; mov r11, [rdx+\offset+32]; mov rbx, [rdx+\offset+40]; mov r12, [rdx+\offset+48]; mov r13, [rdx+\offset+56]
+	sub rax, [rcx+\offset]; sbb r8, [rcx+\offset+8]; sbb r9, [rcx+\offset+16]; sbb r10, [rcx+\offset+24]; sbb r11, [rcx+\offset+32]; sbb rbx, [rcx+\offset+40]; sbb r12, [rcx+\offset+48]; sbb r13, [rcx+\offset+56]
+	mov [rsi+\offset+128], rax; mov [rsi+\offset+136], r8; mov [rsi+\offset+144], r9; mov [rsi+\offset+152], r10; mov [rsi+\offset+160], r11; mov [rsi+\offset+168], rbx; mov [rsi+\offset+176], r12; mov [rsi+\offset+184], r13
+	add rax, [rdi+16]; adc r8, [rdi+24]; adc r9, [rdi+32]; adc r10, [rdi+40]; adc r11, [rdi+48]; adc rbx, [rdi+56]; adc r12, [rdi+64]; adc r13, [rdi+72]
+	cmovnc rax, [rsi+\offset+128]; cmovnc r8, [rsi+\offset+136]; cmovnc r9, [rsi+\offset+144]; cmovnc r10, [rsi+\offset+152]; cmovnc r11, [rsi+\offset+160]; cmovnc rbx, [rsi+\offset+168]; cmovnc r12, [rsi+\offset+176]; cmovnc r13, [rsi+\offset+184]
+	mov [rsi+\offset+128], rax; mov [rsi+\offset+136], r8; mov [rsi+\offset+144], r9; mov [rsi+\offset+152], r10; mov [rsi+\offset+160], r11; mov [rsi+\offset+168], rbx; mov [rsi+\offset+176], r12; mov [rsi+\offset+184], r13
+	.endr
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_fp2_hadamard_8, .-isomt_adx_fp2_hadamard_8
+
+	.p2align 6
+	.type adx_product_10, @function
+adx_product_10:
+	.cfi_startproc
+	sub rsp, 192; .cfi_adjust_cfa_offset 192
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]
+	sub r8, [rsi+40]; sbb r9, [rsi+48]; sbb r10, [rsi+56]; sbb r11, [rsi+64]; sbb rbx, [rsi+72]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx
+	mov r8, [rcx+40]; mov r9, [rcx+48]; mov r10, [rcx+56]; mov r11, [rcx+64]; mov rbx, [rcx+72]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]
+	sbb rdx, rdx
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax
+	mov [rsp+80], r8; mov [rsp+88], r9; mov [rsp+96], r10; mov [rsp+104], r11; mov [rsp+112], rbx
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx
+	mov [rsp+120], r8; mov [rsp+128], r9; mov [rsp+136], r10; mov [rsp+144], r11; mov [rsp+152], rbx
+	and rax, rdx
+	mov [rsp+160], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	call adx_product_5
+	add rsi, 40
+	add rcx, 40
+	lea rdi, [rdi+80]
+	call adx_product_5
+	sub rdi, 80
+	mov [rdi+120], r8; mov [rdi+128], r9; mov [rdi+136], r10; mov [rdi+144], r11; mov [rdi+152], rbx
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]
+	add r8, [rdi+80]; adc r9, [rdi+88]; adc r10, [rdi+96]; adc r11, [rdi+104]; adc rbx, [rdi+112]
+	sbb r12, r12
+	lea rsi, [rsp]
+	lea rcx, [rsp+40]
+	add rdi, 40
+	call adx_product_5
+	sub rdi, 40
+	mov rdx, r12
+	mov r12, [rsp+160]
+	neg r12
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+80]; adc r9, [rdi+88]; adc r10, [rdi+96]; adc r11, [rdi+104]; adc rbx, [rdi+112]; adc r12, 0
+	add r8, [rdi+120]; adc r9, [rdi+128]; adc r10, [rdi+136]; adc r11, [rdi+144]; adc rbx, [rdi+152]; adc r12, 0
+	sub r8, [rsp+80]; sbb r9, [rsp+88]; sbb r10, [rsp+96]; sbb r11, [rsp+104]; sbb rbx, [rsp+112]; sbb r12, 0
+	sub r8, [rsp+120]; sbb r9, [rsp+128]; sbb r10, [rsp+136]; sbb r11, [rsp+144]; sbb rbx, [rsp+152]; sbb r12, 0
+	mov [rdi+80], r8; mov [rdi+88], r9; mov [rdi+96], r10; mov [rdi+104], r11; mov [rdi+112], rbx
+	mov rax, r12
+	sar rax, 63
+	mov r8, [rdi+120]; mov r9, [rdi+128]; mov r10, [rdi+136]; mov r11, [rdi+144]; mov rbx, [rdi+152]
+	add r8, r12; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc rax, 0
+	mov [rdi+120], r8; mov [rdi+128], r9; mov [rdi+136], r10; mov [rdi+144], r11; mov [rdi+152], rbx
+	add rsp, 192; .cfi_adjust_cfa_offset -192
+	ret
+	.cfi_endproc
+	.size adx_product_10, .-adx_product_10
+
+	.p2align 6
+	.type adx_add_product_10, @function
+adx_add_product_10:
+	.cfi_startproc
+	sub rsp, 312; .cfi_adjust_cfa_offset 312
+	mov [rsp+176], rdi
+	mov [rsp+184], rdx
+	lea rdi, [rsp+192]
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]
+	sub r8, [rsi+40]; sbb r9, [rsi+48]; sbb r10, [rsi+56]; sbb r11, [rsi+64]; sbb rbx, [rsi+72]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx
+	mov r8, [rcx+40]; mov r9, [rcx+48]; mov r10, [rcx+56]; mov r11, [rcx+64]; mov rbx, [rcx+72]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]
+	sbb rdx, rdx
+	mov [rsp+40], r8; mov [rsp+48], r9; mov [rsp+56], r10; mov [rsp+64], r11; mov [rsp+72], rbx
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax
+	mov [rsp+80], r8; mov [rsp+88], r9; mov [rsp+96], r10; mov [rsp+104], r11; mov [rsp+112], rbx
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx
+	mov [rsp+120], r8; mov [rsp+128], r9; mov [rsp+136], r10; mov [rsp+144], r11; mov [rsp+152], rbx
+	and rax, rdx
+	mov [rsp+160], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	call adx_product_5
+	add rsi, 40
+	add rcx, 40
+	lea rdi, [rsp+232]
+	call adx_product_5
+	mov rdi, [rsp+176]
+	mov [rsp+272], r8; mov [rsp+280], r9; mov [rsp+288], r10; mov [rsp+296], r11; mov [rsp+304], rbx
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]
+	add r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]
+	sbb rdx, rdx
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx
+	mov r8, [rsp+192]; mov r9, [rsp+200]; mov r10, [rsp+208]; mov r11, [rsp+216]; mov rbx, [rsp+224]
+	add r8, [rsp+232]; adc r9, [rsp+240]; adc r10, [rsp+248]; adc r11, [rsp+256]; adc rbx, [rsp+264]
+	sbb r12, r12
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+40]; adc r9, [rdi+48]; adc r10, [rdi+56]; adc r11, [rdi+64]; adc rbx, [rdi+72]
+	sbb rax, rax
+	mov [rsp+168], rax
+	lea rsi, [rsp]
+	lea rcx, [rsp+40]
+	add rdi, 40
+	call adx_product_5
+	sub rdi, 40
+	mov rdx, r12
+	mov r12, [rsp+160]
+	neg r12
+	mov rax, rdx
+	neg rax
+	adc r8, [rsp+232]; adc r9, [rsp+240]; adc r10, [rsp+248]; adc r11, [rsp+256]; adc rbx, [rsp+264]; adc r12, 0
+	mov rax, [rsp+168]
+	neg rax
+	adc r8, [rdi+80]; adc r9, [rdi+88]; adc r10, [rdi+96]; adc r11, [rdi+104]; adc rbx, [rdi+112]; adc r12, 0
+	mov rax, [rsp+184]
+	neg rax
+	adc r8, [rsp+272]; adc r9, [rsp+280]; adc r10, [rsp+288]; adc r11, [rsp+296]; adc rbx, [rsp+304]; adc r12, 0
+	sub r8, [rsp+80]; sbb r9, [rsp+88]; sbb r10, [rsp+96]; sbb r11, [rsp+104]; sbb rbx, [rsp+112]; sbb r12, 0
+	sub r8, [rsp+120]; sbb r9, [rsp+128]; sbb r10, [rsp+136]; sbb r11, [rsp+144]; sbb rbx, [rsp+152]; sbb r12, 0
+	mov [rdi+80], r8; mov [rdi+88], r9; mov [rdi+96], r10; mov [rdi+104], r11; mov [rdi+112], rbx
+	mov rax, r12
+	sar rax, 63
+	mov r8, [rsp+272]; mov r9, [rsp+280]; mov r10, [rsp+288]; mov r11, [rsp+296]; mov rbx, [rsp+304]
+	add r8, r12; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc rax, 0
+	add r8, [rdi+120]; adc r9, [rdi+128]; adc r10, [rdi+136]; adc r11, [rdi+144]; adc rbx, [rdi+152]; adc rax, 0
+	mov [rdi+120], r8; mov [rdi+128], r9; mov [rdi+136], r10; mov [rdi+144], r11; mov [rdi+152], rbx
+	add rsp, 312; .cfi_adjust_cfa_offset -312
+	ret
+	.cfi_endproc
+	.size adx_add_product_10, .-adx_add_product_10
+
+	.p2align 6
+	.type adx_square_10, @function
+adx_square_10:
+	.cfi_startproc
+	mov qword ptr [rdi], 0
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	mov rdx, [rsi+8]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+8], rbp
+	mov rdx, [rsi+16]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+16], rbp
+	mov rdx, [rsi+24]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+24], rbp
+	mov rdx, [rsi+32]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+32], rbp
+	.irp offset, 0, 8, 16, 24, 32
+	mov rdx, [rsi+\offset+40]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+\offset+40], rbp
+	.endr
+	mov [rdi+80], r8; mov [rdi+88], r9; mov [rdi+96], r10; mov [rdi+104], r11; mov [rdi+112], rbx
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	mov rdx, [rsi+48]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+88]
+	mulx r8, rax, [rsi+40]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+88], rbp
+	mov rdx, [rsi+56]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+96]
+	mulx r8, rax, [rsi+40]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+48]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+96], rbp
+	mov rdx, [rsi+64]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+104]
+	mulx r8, rax, [rsi+40]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+56]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+104], rbp
+	mov rdx, [rsi+72]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+112]
+	mulx r8, rax, [rsi+40]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+56]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+64]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+112], rbp
+	mov [rdi+120], r8; mov [rdi+128], r9; mov [rdi+136], r10; mov [rdi+144], r11; mov [rdi+152], rbx
+	xor eax, eax
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56, 64, 72
+	mov rdx, [rsi+\offset]; mulx r9, r8, rdx
+	mov rax, [rdi+2*\offset]; adcx rax, rax; adox rax, r8; mov [rdi+2*\offset], rax
+	mov rax, [rdi+2*\offset+8]; adcx rax, rax; adox rax, r9; mov [rdi+2*\offset+8], rax
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_square_10, .-adx_square_10
+
+	.p2align 6
+	.type isomt_adx_product_10, @function
+isomt_adx_product_10:
+	.cfi_startproc
+	.globl isomt_adx_product_10
+	.hidden isomt_adx_product_10
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	xchg rcx, rdx
+	call adx_product_10
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_product_10, .-isomt_adx_product_10
+
+	.p2align 6
+	.type isomt_adx_add_product_10, @function
+isomt_adx_add_product_10:
+	.cfi_startproc
+	.globl isomt_adx_add_product_10
+	.hidden isomt_adx_add_product_10
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	xchg rcx, rdx
+	call adx_add_product_10
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_product_10, .-isomt_adx_add_product_10
+
+	.p2align 6
+	.type isomt_adx_square_10, @function
+isomt_adx_square_10:
+	.cfi_startproc
+	.globl isomt_adx_square_10
+	.hidden isomt_adx_square_10
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	xchg rcx, rdx
+	call adx_square_10
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_square_10, .-isomt_adx_square_10
+
+	.p2align 6
+	.type adx_product_12, @function
+adx_product_12:
+	.cfi_startproc
+	sub rsp, 224; .cfi_adjust_cfa_offset 224
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]
+	sub r8, [rsi+48]; sbb r9, [rsi+56]; sbb r10, [rsi+64]; sbb r11, [rsi+72]; sbb rbx, [rsi+80]; sbb r12, [rsi+88]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12
+	mov r8, [rcx+48]; mov r9, [rcx+56]; mov r10, [rcx+64]; mov r11, [rcx+72]; mov rbx, [rcx+80]; mov r12, [rcx+88]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]
+	sbb rdx, rdx
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax
+	mov [rsp+96], r8; mov [rsp+104], r9; mov [rsp+112], r10; mov [rsp+120], r11; mov [rsp+128], rbx; mov [rsp+136], r12
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx
+	mov [rsp+144], r8; mov [rsp+152], r9; mov [rsp+160], r10; mov [rsp+168], r11; mov [rsp+176], rbx; mov [rsp+184], r12
+	and rax, rdx
+	mov [rsp+192], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	call adx_product_6
+	add rsi, 48
+	add rcx, 48
+	lea rdi, [rdi+96]
+	call adx_product_6
+	sub rdi, 96
+	mov [rdi+144], r8; mov [rdi+152], r9; mov [rdi+160], r10; mov [rdi+168], r11; mov [rdi+176], rbx; mov [rdi+184], r12
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]
+	add r8, [rdi+96]; adc r9, [rdi+104]; adc r10, [rdi+112]; adc r11, [rdi+120]; adc rbx, [rdi+128]; adc r12, [rdi+136]
+	sbb r13, r13
+	lea rsi, [rsp]
+	lea rcx, [rsp+48]
+	add rdi, 48
+	call adx_product_6
+	sub rdi, 48
+	mov rdx, r13
+	mov r13, [rsp+192]
+	neg r13
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+96]; adc r9, [rdi+104]; adc r10, [rdi+112]; adc r11, [rdi+120]; adc rbx, [rdi+128]; adc r12, [rdi+136]; adc r13, 0
+	add r8, [rdi+144]; adc r9, [rdi+152]; adc r10, [rdi+160]; adc r11, [rdi+168]; adc rbx, [rdi+176]; adc r12, [rdi+184]; adc r13, 0
+	sub r8, [rsp+96]; sbb r9, [rsp+104]; sbb r10, [rsp+112]; sbb r11, [rsp+120]; sbb rbx, [rsp+128]; sbb r12, [rsp+136]; sbb r13, 0
+	sub r8, [rsp+144]; sbb r9, [rsp+152]; sbb r10, [rsp+160]; sbb r11, [rsp+168]; sbb rbx, [rsp+176]; sbb r12, [rsp+184]; sbb r13, 0
+	mov [rdi+96], r8; mov [rdi+104], r9; mov [rdi+112], r10; mov [rdi+120], r11; mov [rdi+128], rbx; mov [rdi+136], r12
+	mov rax, r13
+	sar rax, 63
+	mov r8, [rdi+144]; mov r9, [rdi+152]; mov r10, [rdi+160]; mov r11, [rdi+168]; mov rbx, [rdi+176]; mov r12, [rdi+184]
+	add r8, r13; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc rax, 0
+	mov [rdi+144], r8; mov [rdi+152], r9; mov [rdi+160], r10; mov [rdi+168], r11; mov [rdi+176], rbx; mov [rdi+184], r12
+	add rsp, 224; .cfi_adjust_cfa_offset -224
+	ret
+	.cfi_endproc
+	.size adx_product_12, .-adx_product_12
+
+	.p2align 6
+	.type adx_add_product_12, @function
+adx_add_product_12:
+	.cfi_startproc
+	sub rsp, 368; .cfi_adjust_cfa_offset 368
+	mov [rsp+208], rdi
+	mov [rsp+216], rdx
+	lea rdi, [rsp+224]
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]
+	sub r8, [rsi+48]; sbb r9, [rsi+56]; sbb r10, [rsi+64]; sbb r11, [rsi+72]; sbb rbx, [rsi+80]; sbb r12, [rsi+88]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12
+	mov r8, [rcx+48]; mov r9, [rcx+56]; mov r10, [rcx+64]; mov r11, [rcx+72]; mov rbx, [rcx+80]; mov r12, [rcx+88]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]
+	sbb rdx, rdx
+	mov [rsp+48], r8; mov [rsp+56], r9; mov [rsp+64], r10; mov [rsp+72], r11; mov [rsp+80], rbx; mov [rsp+88], r12
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax
+	mov [rsp+96], r8; mov [rsp+104], r9; mov [rsp+112], r10; mov [rsp+120], r11; mov [rsp+128], rbx; mov [rsp+136], r12
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx
+	mov [rsp+144], r8; mov [rsp+152], r9; mov [rsp+160], r10; mov [rsp+168], r11; mov [rsp+176], rbx; mov [rsp+184], r12
+	and rax, rdx
+	mov [rsp+192], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	call adx_product_6
+	add rsi, 48
+	add rcx, 48
+	lea rdi, [rsp+272]
+	call adx_product_6
+	mov rdi, [rsp+208]
+	mov [rsp+320], r8; mov [rsp+328], r9; mov [rsp+336], r10; mov [rsp+344], r11; mov [rsp+352], rbx; mov [rsp+360], r12
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]
+	add r8, [rsp+224]; adc r9, [rsp+232]; adc r10, [rsp+240]; adc r11, [rsp+248]; adc rbx, [rsp+256]; adc r12, [rsp+264]
+	sbb rdx, rdx
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], r12
+	mov r8, [rsp+224]; mov r9, [rsp+232]; mov r10, [rsp+240]; mov r11, [rsp+248]; mov rbx, [rsp+256]; mov r12, [rsp+264]
+	add r8, [rsp+272]; adc r9, [rsp+280]; adc r10, [rsp+288]; adc r11, [rsp+296]; adc rbx, [rsp+304]; adc r12, [rsp+312]
+	sbb r13, r13
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+48]; adc r9, [rdi+56]; adc r10, [rdi+64]; adc r11, [rdi+72]; adc rbx, [rdi+80]; adc r12, [rdi+88]
+	sbb rax, rax
+	mov [rsp+200], rax
+	lea rsi, [rsp]
+	lea rcx, [rsp+48]
+	add rdi, 48
+	call adx_product_6
+	sub rdi, 48
+	mov rdx, r13
+	mov r13, [rsp+192]
+	neg r13
+	mov rax, rdx
+	neg rax
+	adc r8, [rsp+272]; adc r9, [rsp+280]; adc r10, [rsp+288]; adc r11, [rsp+296]; adc rbx, [rsp+304]; adc r12, [rsp+312]; adc r13, 0
+	mov rax, [rsp+200]
+	neg rax
+	adc r8, [rdi+96]; adc r9, [rdi+104]; adc r10, [rdi+112]; adc r11, [rdi+120]; adc rbx, [rdi+128]; adc r12, [rdi+136]; adc r13, 0
+	mov rax, [rsp+216]
+	neg rax
+	adc r8, [rsp+320]; adc r9, [rsp+328]; adc r10, [rsp+336]; adc r11, [rsp+344]; adc rbx, [rsp+352]; adc r12, [rsp+360]; adc r13, 0
+	sub r8, [rsp+96]; sbb r9, [rsp+104]; sbb r10, [rsp+112]; sbb r11, [rsp+120]; sbb rbx, [rsp+128]; sbb r12, [rsp+136]; sbb r13, 0
+	sub r8, [rsp+144]; sbb r9, [rsp+152]; sbb r10, [rsp+160]; sbb r11, [rsp+168]; sbb rbx, [rsp+176]; sbb r12, [rsp+184]; sbb r13, 0
+	mov [rdi+96], r8; mov [rdi+104], r9; mov [rdi+112], r10; mov [rdi+120], r11; mov [rdi+128], rbx; mov [rdi+136], r12
+	mov rax, r13
+	sar rax, 63
+	mov r8, [rsp+320]; mov r9, [rsp+328]; mov r10, [rsp+336]; mov r11, [rsp+344]; mov rbx, [rsp+352]; mov r12, [rsp+360]
+	add r8, r13; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc rax, 0
+	add r8, [rdi+144]; adc r9, [rdi+152]; adc r10, [rdi+160]; adc r11, [rdi+168]; adc rbx, [rdi+176]; adc r12, [rdi+184]; adc rax, 0
+	mov [rdi+144], r8; mov [rdi+152], r9; mov [rdi+160], r10; mov [rdi+168], r11; mov [rdi+176], rbx; mov [rdi+184], r12
+	add rsp, 368; .cfi_adjust_cfa_offset -368
+	ret
+	.cfi_endproc
+	.size adx_add_product_12, .-adx_add_product_12
+
+	.p2align 6
+	.type adx_square_12, @function
+adx_square_12:
+	.cfi_startproc
+	mov qword ptr [rdi], 0
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	mov rdx, [rsi+8]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+8], rbp
+	mov rdx, [rsi+16]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+16], rbp
+	mov rdx, [rsi+24]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+24], rbp
+	mov rdx, [rsi+32]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+32], rbp
+	mov rdx, [rsi+40]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+40], rbp
+	.irp offset, 0, 8, 16, 24, 32, 40
+	mov rdx, [rsi+\offset+48]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+\offset+48], rbp
+	.endr
+	mov [rdi+96], r8; mov [rdi+104], r9; mov [rdi+112], r10; mov [rdi+120], r11; mov [rdi+128], rbx; mov [rdi+136], r12
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12
+	mov rdx, [rsi+56]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+104]
+	mulx r8, rax, [rsi+48]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+104], rbp
+	mov rdx, [rsi+64]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+112]
+	mulx r8, rax, [rsi+48]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+56]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+112], rbp
+	mov rdx, [rsi+72]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+120]
+	mulx r8, rax, [rsi+48]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+64]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+120], rbp
+	mov rdx, [rsi+80]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+128]
+	mulx r8, rax, [rsi+48]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+72]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+128], rbp
+	mov rdx, [rsi+88]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+136]
+	mulx r8, rax, [rsi+48]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+72]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+80]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+136], rbp
+	mov [rdi+144], r8; mov [rdi+152], r9; mov [rdi+160], r10; mov [rdi+168], r11; mov [rdi+176], rbx; mov [rdi+184], r12
+	xor eax, eax
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88
+	mov rdx, [rsi+\offset]; mulx r9, r8, rdx
+	mov rax, [rdi+2*\offset]; adcx rax, rax; adox rax, r8; mov [rdi+2*\offset], rax
+	mov rax, [rdi+2*\offset+8]; adcx rax, rax; adox rax, r9; mov [rdi+2*\offset+8], rax
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_square_12, .-adx_square_12
+
+	.p2align 6
+	.type isomt_adx_product_12, @function
+isomt_adx_product_12:
+	.cfi_startproc
+	.globl isomt_adx_product_12
+	.hidden isomt_adx_product_12
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	xchg rcx, rdx
+	call adx_product_12
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_product_12, .-isomt_adx_product_12
+
+	.p2align 6
+	.type isomt_adx_add_product_12, @function
+isomt_adx_add_product_12:
+	.cfi_startproc
+	.globl isomt_adx_add_product_12
+	.hidden isomt_adx_add_product_12
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	xchg rcx, rdx
+	call adx_add_product_12
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_product_12, .-isomt_adx_add_product_12
+
+	.p2align 6
+	.type isomt_adx_square_12, @function
+isomt_adx_square_12:
+	.cfi_startproc
+	.globl isomt_adx_square_12
+	.hidden isomt_adx_square_12
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	xchg rcx, rdx
+	call adx_square_12
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_square_12, .-isomt_adx_square_12
+
+	.p2align 6
+	.type adx_product_14, @function
+adx_product_14:
+	.cfi_startproc
+	sub rsp, 256; .cfi_adjust_cfa_offset 256
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]
+	sub r8, [rsi+56]; sbb r9, [rsi+64]; sbb r10, [rsi+72]; sbb r11, [rsi+80]; sbb rbx, [rsi+88]; sbb r12, [rsi+96]; sbb r13, [rsi+104]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13
+	mov r8, [rcx+56]; mov r9, [rcx+64]; mov r10, [rcx+72]; mov r11, [rcx+80]; mov rbx, [rcx+88]; mov r12, [rcx+96]; mov r13, [rcx+104]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]; sbb r13, [rcx+48]
+	sbb rdx, rdx
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11; mov [rsp+144], rbx; mov [rsp+152], r12; mov [rsp+160], r13
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx
+	mov [rsp+168], r8; mov [rsp+176], r9; mov [rsp+184], r10; mov [rsp+192], r11; mov [rsp+200], rbx; mov [rsp+208], r12; mov [rsp+216], r13
+	and rax, rdx
+	mov [rsp+224], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	call adx_product_7
+	add rsi, 56
+	add rcx, 56
+	lea rdi, [rdi+112]
+	call adx_product_7
+	sub rdi, 112
+	mov [rdi+168], r8; mov [rdi+176], r9; mov [rdi+184], r10; mov [rdi+192], r11; mov [rdi+200], rbx; mov [rdi+208], r12; mov [rdi+216], r13
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]
+	add r8, [rdi+112]; adc r9, [rdi+120]; adc r10, [rdi+128]; adc r11, [rdi+136]; adc rbx, [rdi+144]; adc r12, [rdi+152]; adc r13, [rdi+160]
+	sbb r14, r14
+	lea rsi, [rsp]
+	lea rcx, [rsp+56]
+	add rdi, 56
+	call adx_product_7
+	sub rdi, 56
+	mov rdx, r14
+	mov r14, [rsp+224]
+	neg r14
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+112]; adc r9, [rdi+120]; adc r10, [rdi+128]; adc r11, [rdi+136]; adc rbx, [rdi+144]; adc r12, [rdi+152]; adc r13, [rdi+160]; adc r14, 0
+	add r8, [rdi+168]; adc r9, [rdi+176]; adc r10, [rdi+184]; adc r11, [rdi+192]; adc rbx, [rdi+200]; adc r12, [rdi+208]; adc r13, [rdi+216]; adc r14, 0
+	sub r8, [rsp+112]; sbb r9, [rsp+120]; sbb r10, [rsp+128]; sbb r11, [rsp+136]; sbb rbx, [rsp+144]; sbb r12, [rsp+152]; sbb r13, [rsp+160]; sbb r14, 0
+	sub r8, [rsp+168]; sbb r9, [rsp+176]; sbb r10, [rsp+184]; sbb r11, [rsp+192]; sbb rbx, [rsp+200]; sbb r12, [rsp+208]; sbb r13, [rsp+216]; sbb r14, 0
+	mov [rdi+112], r8; mov [rdi+120], r9; mov [rdi+128], r10; mov [rdi+136], r11; mov [rdi+144], rbx; mov [rdi+152], r12; mov [rdi+160], r13
+	mov rax, r14
+	sar rax, 63
+	mov r8, [rdi+168]; mov r9, [rdi+176]; mov r10, [rdi+184]; mov r11, [rdi+192]; mov rbx, [rdi+200]; mov r12, [rdi+208]; mov r13, [rdi+216]
+	add r8, r14; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc r13, rax; adc rax, 0
+	mov [rdi+168], r8; mov [rdi+176], r9; mov [rdi+184], r10; mov [rdi+192], r11; mov [rdi+200], rbx; mov [rdi+208], r12; mov [rdi+216], r13
+	add rsp, 256; .cfi_adjust_cfa_offset -256
+	ret
+	.cfi_endproc
+	.size adx_product_14, .-adx_product_14
+
+	.p2align 6
+	.type adx_add_product_14, @function
+adx_add_product_14:
+	.cfi_startproc
+	sub rsp, 424; .cfi_adjust_cfa_offset 424
+	mov [rsp+240], rdi
+	mov [rsp+248], rdx
+	lea rdi, [rsp+256]
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]
+	sub r8, [rsi+56]; sbb r9, [rsi+64]; sbb r10, [rsi+72]; sbb r11, [rsi+80]; sbb rbx, [rsi+88]; sbb r12, [rsi+96]; sbb r13, [rsi+104]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13
+	mov r8, [rcx+56]; mov r9, [rcx+64]; mov r10, [rcx+72]; mov r11, [rcx+80]; mov rbx, [rcx+88]; mov r12, [rcx+96]; mov r13, [rcx+104]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]; sbb r13, [rcx+48]
+	sbb rdx, rdx
+	mov [rsp+56], r8; mov [rsp+64], r9; mov [rsp+72], r10; mov [rsp+80], r11; mov [rsp+88], rbx; mov [rsp+96], r12; mov [rsp+104], r13
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax
+	mov [rsp+112], r8; mov [rsp+120], r9; mov [rsp+128], r10; mov [rsp+136], r11; mov [rsp+144], rbx; mov [rsp+152], r12; mov [rsp+160], r13
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx
+	mov [rsp+168], r8; mov [rsp+176], r9; mov [rsp+184], r10; mov [rsp+192], r11; mov [rsp+200], rbx; mov [rsp+208], r12; mov [rsp+216], r13
+	and rax, rdx
+	mov [rsp+224], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	call adx_product_7
+	add rsi, 56
+	add rcx, 56
+	lea rdi, [rsp+312]
+	call adx_product_7
+	mov rdi, [rsp+240]
+	mov [rsp+368], r8; mov [rsp+376], r9; mov [rsp+384], r10; mov [rsp+392], r11; mov [rsp+400], rbx; mov [rsp+408], r12; mov [rsp+416], r13
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]
+	add r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]
+	sbb rdx, rdx
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], r12; mov [rdi+48], r13
+	mov r8, [rsp+256]; mov r9, [rsp+264]; mov r10, [rsp+272]; mov r11, [rsp+280]; mov rbx, [rsp+288]; mov r12, [rsp+296]; mov r13, [rsp+304]
+	add r8, [rsp+312]; adc r9, [rsp+320]; adc r10, [rsp+328]; adc r11, [rsp+336]; adc rbx, [rsp+344]; adc r12, [rsp+352]; adc r13, [rsp+360]
+	sbb r14, r14
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+56]; adc r9, [rdi+64]; adc r10, [rdi+72]; adc r11, [rdi+80]; adc rbx, [rdi+88]; adc r12, [rdi+96]; adc r13, [rdi+104]
+	sbb rax, rax
+	mov [rsp+232], rax
+	lea rsi, [rsp]
+	lea rcx, [rsp+56]
+	add rdi, 56
+	call adx_product_7
+	sub rdi, 56
+	mov rdx, r14
+	mov r14, [rsp+224]
+	neg r14
+	mov rax, rdx
+	neg rax
+	adc r8, [rsp+312]; adc r9, [rsp+320]; adc r10, [rsp+328]; adc r11, [rsp+336]; adc rbx, [rsp+344]; adc r12, [rsp+352]; adc r13, [rsp+360]; adc r14, 0
+	mov rax, [rsp+232]
+	neg rax
+	adc r8, [rdi+112]; adc r9, [rdi+120]; adc r10, [rdi+128]; adc r11, [rdi+136]; adc rbx, [rdi+144]; adc r12, [rdi+152]; adc r13, [rdi+160]; adc r14, 0
+	mov rax, [rsp+248]
+	neg rax
+	adc r8, [rsp+368]; adc r9, [rsp+376]; adc r10, [rsp+384]; adc r11, [rsp+392]; adc rbx, [rsp+400]; adc r12, [rsp+408]; adc r13, [rsp+416]; adc r14, 0
+	sub r8, [rsp+112]; sbb r9, [rsp+120]; sbb r10, [rsp+128]; sbb r11, [rsp+136]; sbb rbx, [rsp+144]; sbb r12, [rsp+152]; sbb r13, [rsp+160]; sbb r14, 0
+	sub r8, [rsp+168]; sbb r9, [rsp+176]; sbb r10, [rsp+184]; sbb r11, [rsp+192]; sbb rbx, [rsp+200]; sbb r12, [rsp+208]; sbb r13, [rsp+216]; sbb r14, 0
+	mov [rdi+112], r8; mov [rdi+120], r9; mov [rdi+128], r10; mov [rdi+136], r11; mov [rdi+144], rbx; mov [rdi+152], r12; mov [rdi+160], r13
+	mov rax, r14
+	sar rax, 63
+	mov r8, [rsp+368]; mov r9, [rsp+376]; mov r10, [rsp+384]; mov r11, [rsp+392]; mov rbx, [rsp+400]; mov r12, [rsp+408]; mov r13, [rsp+416]
+	add r8, r14; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc r13, rax; adc rax, 0
+	add r8, [rdi+168]; adc r9, [rdi+176]; adc r10, [rdi+184]; adc r11, [rdi+192]; adc rbx, [rdi+200]; adc r12, [rdi+208]; adc r13, [rdi+216]; adc rax, 0
+	mov [rdi+168], r8; mov [rdi+176], r9; mov [rdi+184], r10; mov [rdi+192], r11; mov [rdi+200], rbx; mov [rdi+208], r12; mov [rdi+216], r13
+	add rsp, 424; .cfi_adjust_cfa_offset -424
+	ret
+	.cfi_endproc
+	.size adx_add_product_14, .-adx_add_product_14
+
+	.p2align 6
+	.type adx_square_14, @function
+adx_square_14:
+	.cfi_startproc
+	mov qword ptr [rdi], 0
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	mov rdx, [rsi+8]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+8], rbp
+	mov rdx, [rsi+16]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+16], rbp
+	mov rdx, [rsi+24]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+24], rbp
+	mov rdx, [rsi+32]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+32], rbp
+	mov rdx, [rsi+40]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+40], rbp
+	mov rdx, [rsi+48]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+48], rbp
+	.irp offset, 0, 8, 16, 24, 32, 40, 48
+	mov rdx, [rsi+\offset+56]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, [rip+.Lzero]; adcx r12, rax
+	adc r13, 0
+	mov [rdi+\offset+56], rbp
+	.endr
+	mov [rdi+112], r8; mov [rdi+120], r9; mov [rdi+128], r10; mov [rdi+136], r11; mov [rdi+144], rbx; mov [rdi+152], r12; mov [rdi+160], r13
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13
+	mov rdx, [rsi+64]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+120]
+	mulx r8, rax, [rsi+56]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+120], rbp
+	mov rdx, [rsi+72]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+128]
+	mulx r8, rax, [rsi+56]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+64]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+128], rbp
+	mov rdx, [rsi+80]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+136]
+	mulx r8, rax, [rsi+56]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+72]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+136], rbp
+	mov rdx, [rsi+88]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+144]
+	mulx r8, rax, [rsi+56]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+72]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+80]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+144], rbp
+	mov rdx, [rsi+96]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+152]
+	mulx r8, rax, [rsi+56]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+72]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+80]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+88]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+152], rbp
+	mov rdx, [rsi+104]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+160]
+	mulx r8, rax, [rsi+56]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+72]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+80]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+88]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+96]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+160], rbp
+	mov [rdi+168], r8; mov [rdi+176], r9; mov [rdi+184], r10; mov [rdi+192], r11; mov [rdi+200], rbx; mov [rdi+208], r12; mov [rdi+216], r13
+	xor eax, eax
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104
+	mov rdx, [rsi+\offset]; mulx r9, r8, rdx
+	mov rax, [rdi+2*\offset]; adcx rax, rax; adox rax, r8; mov [rdi+2*\offset], rax
+	mov rax, [rdi+2*\offset+8]; adcx rax, rax; adox rax, r9; mov [rdi+2*\offset+8], rax
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_square_14, .-adx_square_14
+
+	.p2align 6
+	.type isomt_adx_product_14, @function
+isomt_adx_product_14:
+	.cfi_startproc
+	.globl isomt_adx_product_14
+	.hidden isomt_adx_product_14
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	xchg rcx, rdx
+	call adx_product_14
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_product_14, .-isomt_adx_product_14
+
+	.p2align 6
+	.type isomt_adx_add_product_14, @function
+isomt_adx_add_product_14:
+	.cfi_startproc
+	.globl isomt_adx_add_product_14
+	.hidden isomt_adx_add_product_14
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	xchg rcx, rdx
+	call adx_add_product_14
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_product_14, .-isomt_adx_add_product_14
+
+	.p2align 6
+	.type isomt_adx_square_14, @function
+isomt_adx_square_14:
+	.cfi_startproc
+	.globl isomt_adx_square_14
+	.hidden isomt_adx_square_14
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	xchg rcx, rdx
+	call adx_square_14
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_square_14, .-isomt_adx_square_14
+
+	.p2align 6
+	.type adx_product_16, @function
+adx_product_16:
+	.cfi_startproc
+	sub rsp, 288; .cfi_adjust_cfa_offset 288
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]; mov r14, [rsi+56]
+	sub r8, [rsi+64]; sbb r9, [rsi+72]; sbb r10, [rsi+80]; sbb r11, [rsi+88]; sbb rbx, [rsi+96]; sbb r12, [rsi+104]; sbb r13, [rsi+112]; sbb r14, [rsi+120]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rcx+64]; mov r9, [rcx+72]; mov r10, [rcx+80]; mov r11, [rcx+88]; mov rbx, [rcx+96]; mov r12, [rcx+104]; mov r13, [rcx+112]; mov r14, [rcx+120]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]; sbb r13, [rcx+48]; sbb r14, [rcx+56]
+	sbb rdx, rdx
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx; and r14, rdx
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11; mov [rsp+224], rbx; mov [rsp+232], r12; mov [rsp+240], r13; mov [rsp+248], r14
+	and rax, rdx
+	mov [rsp+256], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	call adx_product_8
+	add rsi, 64
+	add rcx, 64
+	lea rdi, [rdi+128]
+	call adx_product_8
+	sub rdi, 128
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]; mov r14, [rdi+56]
+	add r8, [rdi+128]; adc r9, [rdi+136]; adc r10, [rdi+144]; adc r11, [rdi+152]; adc rbx, [rdi+160]; adc r12, [rdi+168]; adc r13, [rdi+176]; adc r14, [rdi+184]
+	sbb r15, r15
+	lea rsi, [rsp]
+	lea rcx, [rsp+64]
+	add rdi, 64
+	call adx_product_8
+	sub rdi, 64
+	mov rdx, r15
+	mov r15, [rsp+256]
+	neg r15
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+128]; adc r9, [rdi+136]; adc r10, [rdi+144]; adc r11, [rdi+152]; adc rbx, [rdi+160]; adc r12, [rdi+168]; adc r13, [rdi+176]; adc r14, [rdi+184]; adc r15, 0
+	add r8, [rdi+192]; adc r9, [rdi+200]; adc r10, [rdi+208]; adc r11, [rdi+216]; adc rbx, [rdi+224]; adc r12, [rdi+232]; adc r13, [rdi+240]; adc r14, [rdi+248]; adc r15, 0
+	sub r8, [rsp+128]; sbb r9, [rsp+136]; sbb r10, [rsp+144]; sbb r11, [rsp+152]; sbb rbx, [rsp+160]; sbb r12, [rsp+168]; sbb r13, [rsp+176]; sbb r14, [rsp+184]; sbb r15, 0
+	sub r8, [rsp+192]; sbb r9, [rsp+200]; sbb r10, [rsp+208]; sbb r11, [rsp+216]; sbb rbx, [rsp+224]; sbb r12, [rsp+232]; sbb r13, [rsp+240]; sbb r14, [rsp+248]; sbb r15, 0
+	mov [rdi+128], r8; mov [rdi+136], r9; mov [rdi+144], r10; mov [rdi+152], r11; mov [rdi+160], rbx; mov [rdi+168], r12; mov [rdi+176], r13; mov [rdi+184], r14
+	mov rax, r15
+	sar rax, 63
+	mov r8, [rdi+192]; mov r9, [rdi+200]; mov r10, [rdi+208]; mov r11, [rdi+216]; mov rbx, [rdi+224]; mov r12, [rdi+232]; mov r13, [rdi+240]; mov r14, [rdi+248]
+	add r8, r15; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc r13, rax; adc r14, rax; adc rax, 0
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	add rsp, 288; .cfi_adjust_cfa_offset -288
+	ret
+	.cfi_endproc
+	.size adx_product_16, .-adx_product_16
+
+	.p2align 6
+	.type adx_add_product_16, @function
+adx_add_product_16:
+	.cfi_startproc
+	sub rsp, 480; .cfi_adjust_cfa_offset 480
+	mov [rsp+272], rdi
+	mov [rsp+280], rdx
+	lea rdi, [rsp+288]
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]; mov r14, [rsi+56]
+	sub r8, [rsi+64]; sbb r9, [rsi+72]; sbb r10, [rsi+80]; sbb r11, [rsi+88]; sbb rbx, [rsi+96]; sbb r12, [rsi+104]; sbb r13, [rsi+112]; sbb r14, [rsi+120]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rcx+64]; mov r9, [rcx+72]; mov r10, [rcx+80]; mov r11, [rcx+88]; mov rbx, [rcx+96]; mov r12, [rcx+104]; mov r13, [rcx+112]; mov r14, [rcx+120]
+	sub r8, [rcx]; sbb r9, [rcx+8]; sbb r10, [rcx+16]; sbb r11, [rcx+24]; sbb rbx, [rcx+32]; sbb r12, [rcx+40]; sbb r13, [rcx+48]; sbb r14, [rcx+56]
+	sbb rdx, rdx
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx; and r14, rdx
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11; mov [rsp+224], rbx; mov [rsp+232], r12; mov [rsp+240], r13; mov [rsp+248], r14
+	and rax, rdx
+	mov [rsp+256], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	call adx_product_8
+	add rsi, 64
+	add rcx, 64
+	lea rdi, [rsp+352]
+	call adx_product_8
+	mov rdi, [rsp+272]
+	mov [rsp+416], r8; mov [rsp+424], r9; mov [rsp+432], r10; mov [rsp+440], r11; mov [rsp+448], rbx; mov [rsp+456], r12; mov [rsp+464], r13; mov [rsp+472], r14
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]; mov r14, [rdi+56]
+	add r8, [rsp+288]; adc r9, [rsp+296]; adc r10, [rsp+304]; adc r11, [rsp+312]; adc rbx, [rsp+320]; adc r12, [rsp+328]; adc r13, [rsp+336]; adc r14, [rsp+344]
+	sbb rdx, rdx
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], r12; mov [rdi+48], r13; mov [rdi+56], r14
+	mov r8, [rsp+288]; mov r9, [rsp+296]; mov r10, [rsp+304]; mov r11, [rsp+312]; mov rbx, [rsp+320]; mov r12, [rsp+328]; mov r13, [rsp+336]; mov r14, [rsp+344]
+	add r8, [rsp+352]; adc r9, [rsp+360]; adc r10, [rsp+368]; adc r11, [rsp+376]; adc rbx, [rsp+384]; adc r12, [rsp+392]; adc r13, [rsp+400]; adc r14, [rsp+408]
+	sbb r15, r15
+	mov rax, rdx
+	neg rax
+	adc r8, [rdi+64]; adc r9, [rdi+72]; adc r10, [rdi+80]; adc r11, [rdi+88]; adc rbx, [rdi+96]; adc r12, [rdi+104]; adc r13, [rdi+112]; adc r14, [rdi+120]
+	sbb rax, rax
+	mov [rsp+264], rax
+	lea rsi, [rsp]
+	lea rcx, [rsp+64]
+	add rdi, 64
+	call adx_product_8
+	sub rdi, 64
+	mov rdx, r15
+	mov r15, [rsp+256]
+	neg r15
+	mov rax, rdx
+	neg rax
+	adc r8, [rsp+352]; adc r9, [rsp+360]; adc r10, [rsp+368]; adc r11, [rsp+376]; adc rbx, [rsp+384]; adc r12, [rsp+392]; adc r13, [rsp+400]; adc r14, [rsp+408]; adc r15, 0
+	mov rax, [rsp+264]
+	neg rax
+	adc r8, [rdi+128]; adc r9, [rdi+136]; adc r10, [rdi+144]; adc r11, [rdi+152]; adc rbx, [rdi+160]; adc r12, [rdi+168]; adc r13, [rdi+176]; adc r14, [rdi+184]; adc r15, 0
+	mov rax, [rsp+280]
+	neg rax
+	adc r8, [rsp+416]; adc r9, [rsp+424]; adc r10, [rsp+432]; adc r11, [rsp+440]; adc rbx, [rsp+448]; adc r12, [rsp+456]; adc r13, [rsp+464]; adc r14, [rsp+472]; adc r15, 0
+	sub r8, [rsp+128]; sbb r9, [rsp+136]; sbb r10, [rsp+144]; sbb r11, [rsp+152]; sbb rbx, [rsp+160]; sbb r12, [rsp+168]; sbb r13, [rsp+176]; sbb r14, [rsp+184]; sbb r15, 0
+	sub r8, [rsp+192]; sbb r9, [rsp+200]; sbb r10, [rsp+208]; sbb r11, [rsp+216]; sbb rbx, [rsp+224]; sbb r12, [rsp+232]; sbb r13, [rsp+240]; sbb r14, [rsp+248]; sbb r15, 0
+	mov [rdi+128], r8; mov [rdi+136], r9; mov [rdi+144], r10; mov [rdi+152], r11; mov [rdi+160], rbx; mov [rdi+168], r12; mov [rdi+176], r13; mov [rdi+184], r14
+	mov rax, r15
+	sar rax, 63
+	mov r8, [rsp+416]; mov r9, [rsp+424]; mov r10, [rsp+432]; mov r11, [rsp+440]; mov rbx, [rsp+448]; mov r12, [rsp+456]; mov r13, [rsp+464]; mov r14, [rsp+472]
+	add r8, r15; adc r9, rax; adc r10, rax; adc r11, rax; adc rbx, rax; adc r12, rax; adc r13, rax; adc r14, rax; adc rax, 0
+	add r8, [rdi+192]; adc r9, [rdi+200]; adc r10, [rdi+208]; adc r11, [rdi+216]; adc rbx, [rdi+224]; adc r12, [rdi+232]; adc r13, [rdi+240]; adc r14, [rdi+248]; adc rax, 0
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	add rsp, 480; .cfi_adjust_cfa_offset -480
+	ret
+	.cfi_endproc
+	.size adx_add_product_16, .-adx_add_product_16
+
+	.p2align 6
+	.type adx_square_16, @function
+adx_square_16:
+	.cfi_startproc
+	mov qword ptr [rdi], 0
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	mov rdx, [rsi+8]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+8], rbp
+	mov rdx, [rsi+16]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+16], rbp
+	mov rdx, [rsi+24]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+24], rbp
+	mov rdx, [rsi+32]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+32], rbp
+	mov rdx, [rsi+40]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+40], rbp
+	mov rdx, [rsi+48]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+48], rbp
+	mov rdx, [rsi+56]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, [rip+.Lzero]; adcx r12, rax
+	adc r13, 0
+	mov [rdi+56], rbp
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+	mov rdx, [rsi+\offset+64]
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+56]; adox r14, [rip+.Lzero]; adcx r13, rax
+	adc r14, 0
+	mov [rdi+\offset+64], rbp
+	.endr
+	mov [rdi+128], r8; mov [rdi+136], r9; mov [rdi+144], r10; mov [rdi+152], r11; mov [rdi+160], rbx; mov [rdi+168], r12; mov [rdi+176], r13; mov [rdi+184], r14
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor r12, r12; xor r13, r13; xor r14, r14
+	mov rdx, [rsi+72]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+136]
+	mulx r8, rax, [rsi+64]; adox r8, [rip+.Lzero]; adcx rbp, rax
+	adc r8, 0
+	mov [rdi+136], rbp
+	mov rdx, [rsi+80]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+144]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, [rip+.Lzero]; adcx r8, rax
+	adc r9, 0
+	mov [rdi+144], rbp
+	mov rdx, [rsi+88]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+152]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+80]; adox r10, [rip+.Lzero]; adcx r9, rax
+	adc r10, 0
+	mov [rdi+152], rbp
+	mov rdx, [rsi+96]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+160]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+80]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+88]; adox r11, [rip+.Lzero]; adcx r10, rax
+	adc r11, 0
+	mov [rdi+160], rbp
+	mov rdx, [rsi+104]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+168]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+80]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+88]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+96]; adox rbx, [rip+.Lzero]; adcx r11, rax
+	adc rbx, 0
+	mov [rdi+168], rbp
+	mov rdx, [rsi+112]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+176]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+80]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+88]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+96]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+104]; adox r12, [rip+.Lzero]; adcx rbx, rax
+	adc r12, 0
+	mov [rdi+176], rbp
+	mov rdx, [rsi+120]
+	xor eax, eax
+	mov rbp, r8
+	adox rbp, [rdi+184]
+	mulx r8, rax, [rsi+64]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+80]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+88]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+96]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+104]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+112]; adox r13, [rip+.Lzero]; adcx r12, rax
+	adc r13, 0
+	mov [rdi+184], rbp
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	xor eax, eax
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120
+	mov rdx, [rsi+\offset]; mulx r9, r8, rdx
+	mov rax, [rdi+2*\offset]; adcx rax, rax; adox rax, r8; mov [rdi+2*\offset], rax
+	mov rax, [rdi+2*\offset+8]; adcx rax, rax; adox rax, r9; mov [rdi+2*\offset+8], rax
+	.endr
+	ret
+	.cfi_endproc
+	.size adx_square_16, .-adx_square_16
+
+	.p2align 6
+	.type isomt_adx_product_16, @function
+isomt_adx_product_16:
+	.cfi_startproc
+	.globl isomt_adx_product_16
+	.hidden isomt_adx_product_16
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	xchg rcx, rdx
+	call adx_product_16
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_product_16, .-isomt_adx_product_16
+
+	.p2align 6
+	.type isomt_adx_add_product_16, @function
+isomt_adx_add_product_16:
+	.cfi_startproc
+	.globl isomt_adx_add_product_16
+	.hidden isomt_adx_add_product_16
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	xchg rcx, rdx
+	call adx_add_product_16
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_product_16, .-isomt_adx_add_product_16
+
+	.p2align 6
+	.type isomt_adx_square_16, @function
+isomt_adx_square_16:
+	.cfi_startproc
+	.globl isomt_adx_square_16
+	.hidden isomt_adx_square_16
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	xchg rcx, rdx
+	call adx_square_16
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_square_16, .-isomt_adx_square_16
+
+	.p2align 6
+	.type adx_product_32, @function
+adx_product_32:
+	.cfi_startproc
+	sub rsp, 928; .cfi_adjust_cfa_offset 928
+	mov [rsp+904], rdi; mov [rsp+912], rsi; mov [rsp+920], rcx
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]; mov r14, [rsi+56]
+	sub r8, [rsi+128]; sbb r9, [rsi+136]; sbb r10, [rsi+144]; sbb r11, [rsi+152]; sbb rbx, [rsi+160]; sbb r12, [rsi+168]; sbb r13, [rsi+176]; sbb r14, [rsi+184]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rsi+64]; mov r9, [rsi+72]; mov r10, [rsi+80]; mov r11, [rsi+88]; mov rbx, [rsi+96]; mov r12, [rsi+104]; mov r13, [rsi+112]; mov r14, [rsi+120]
+	neg rax
+	sbb r8, [rsi+192]; sbb r9, [rsi+200]; sbb r10, [rsi+208]; sbb r11, [rsi+216]; sbb rbx, [rsi+224]; sbb r12, [rsi+232]; sbb r13, [rsi+240]; sbb r14, [rsi+248]
+	sbb rax, rax
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]; mov r14, [rcx+56]
+	sub r8, [rcx+128]; sbb r9, [rcx+136]; sbb r10, [rcx+144]; sbb r11, [rcx+152]; sbb rbx, [rcx+160]; sbb r12, [rcx+168]; sbb r13, [rcx+176]; sbb r14, [rcx+184]
+	sbb rdx, rdx
+	mov [rsp+640], r8; mov [rsp+648], r9; mov [rsp+656], r10; mov [rsp+664], r11; mov [rsp+672], rbx; mov [rsp+680], r12; mov [rsp+688], r13; mov [rsp+696], r14
+	mov r8, [rcx+64]; mov r9, [rcx+72]; mov r10, [rcx+80]; mov r11, [rcx+88]; mov rbx, [rcx+96]; mov r12, [rcx+104]; mov r13, [rcx+112]; mov r14, [rcx+120]
+	neg rdx
+	sbb r8, [rcx+192]; sbb r9, [rcx+200]; sbb r10, [rcx+208]; sbb r11, [rcx+216]; sbb rbx, [rcx+224]; sbb r12, [rcx+232]; sbb r13, [rcx+240]; sbb r14, [rcx+248]
+	sbb rdx, rdx
+	mov [rsp+704], r8; mov [rsp+712], r9; mov [rsp+720], r10; mov [rsp+728], r11; mov [rsp+736], rbx; mov [rsp+744], r12; mov [rsp+752], r13; mov [rsp+760], r14
+	mov r8, [rsp+640]; mov r9, [rsp+648]; mov r10, [rsp+656]; mov r11, [rsp+664]; mov rbx, [rsp+672]; mov r12, [rsp+680]; mov r13, [rsp+688]; mov r14, [rsp+696]
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov r8, [rsp+704]; mov r9, [rsp+712]; mov r10, [rsp+720]; mov r11, [rsp+728]; mov rbx, [rsp+736]; mov r12, [rsp+744]; mov r13, [rsp+752]; mov r14, [rsp+760]
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11; mov [rsp+224], rbx; mov [rsp+232], r12; mov [rsp+240], r13; mov [rsp+248], r14
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx; and r14, rdx
+	mov [rsp+768], r8; mov [rsp+776], r9; mov [rsp+784], r10; mov [rsp+792], r11; mov [rsp+800], rbx; mov [rsp+808], r12; mov [rsp+816], r13; mov [rsp+824], r14
+	mov r8, [rsp+64]; mov r9, [rsp+72]; mov r10, [rsp+80]; mov r11, [rsp+88]; mov rbx, [rsp+96]; mov r12, [rsp+104]; mov r13, [rsp+112]; mov r14, [rsp+120]
+	and r8, rdx; and r9, rdx; and r10, rdx; and r11, rdx; and rbx, rdx; and r12, rdx; and r13, rdx; and r14, rdx
+	mov [rsp+832], r8; mov [rsp+840], r9; mov [rsp+848], r10; mov [rsp+856], r11; mov [rsp+864], rbx; mov [rsp+872], r12; mov [rsp+880], r13; mov [rsp+888], r14
+	and rax, rdx
+	mov [rsp+896], rax
+	call adx_product_16
+	mov rsi, [rsp+912]; mov rcx, [rsp+920]
+	add rdi, 256
+	add rsi, 128
+	add rcx, 128
+	call adx_product_16
+	lea rdi, [rsp+384]
+	lea rsi, [rsp]
+	lea rcx, [rsp+640]
+	call adx_product_16
+	mov rdi, [rsp+904]
+	mov r8, [rdi+128]; mov r9, [rdi+136]; mov r10, [rdi+144]; mov r11, [rdi+152]; mov rbx, [rdi+160]; mov r12, [rdi+168]; mov r13, [rdi+176]; mov r14, [rdi+184]
+	add r8, [rdi+256]; adc r9, [rdi+264]; adc r10, [rdi+272]; adc r11, [rdi+280]; adc rbx, [rdi+288]; adc r12, [rdi+296]; adc r13, [rdi+304]; adc r14, [rdi+312]
+	sbb rax, rax
+	mov [rsp+256], r8; mov [rsp+264], r9; mov [rsp+272], r10; mov [rsp+280], r11; mov [rsp+288], rbx; mov [rsp+296], r12; mov [rsp+304], r13; mov [rsp+312], r14
+	mov r8, [rdi+192]; mov r9, [rdi+200]; mov r10, [rdi+208]; mov r11, [rdi+216]; mov rbx, [rdi+224]; mov r12, [rdi+232]; mov r13, [rdi+240]; mov r14, [rdi+248]
+	neg rax
+	adc r8, [rdi+320]; adc r9, [rdi+328]; adc r10, [rdi+336]; adc r11, [rdi+344]; adc rbx, [rdi+352]; adc r12, [rdi+360]; adc r13, [rdi+368]; adc r14, [rdi+376]
+	sbb rax, rax
+	mov [rsp+320], r8; mov [rsp+328], r9; mov [rsp+336], r10; mov [rsp+344], r11; mov [rsp+352], rbx; mov [rsp+360], r12; mov [rsp+368], r13; mov [rsp+376], r14
+	mov r15, [rsp+896]
+	sub r15, rax
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]; mov r14, [rdi+56]
+	add r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]
+	sbb rdx, rdx
+	sub r8, [rsp+384]; sbb r9, [rsp+392]; sbb r10, [rsp+400]; sbb r11, [rsp+408]; sbb rbx, [rsp+416]; sbb r12, [rsp+424]; sbb r13, [rsp+432]; sbb r14, [rsp+440]
+	sbb rcx, rcx
+	mov [rdi+128], r8; mov [rdi+136], r9; mov [rdi+144], r10; mov [rdi+152], r11; mov [rdi+160], rbx; mov [rdi+168], r12; mov [rdi+176], r13; mov [rdi+184], r14
+	mov r8, [rdi+64]; mov r9, [rdi+72]; mov r10, [rdi+80]; mov r11, [rdi+88]; mov rbx, [rdi+96]; mov r12, [rdi+104]; mov r13, [rdi+112]; mov r14, [rdi+120]
+	neg rdx
+	adc r8, [rsp+320]; adc r9, [rsp+328]; adc r10, [rsp+336]; adc r11, [rsp+344]; adc rbx, [rsp+352]; adc r12, [rsp+360]; adc r13, [rsp+368]; adc r14, [rsp+376]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+448]; sbb r9, [rsp+456]; sbb r10, [rsp+464]; sbb r11, [rsp+472]; sbb rbx, [rsp+480]; sbb r12, [rsp+488]; sbb r13, [rsp+496]; sbb r14, [rsp+504]
+	sbb rcx, rcx
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
+	neg rdx
+	adc r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+512]; sbb r9, [rsp+520]; sbb r10, [rsp+528]; sbb r11, [rsp+536]; sbb rbx, [rsp+544]; sbb r12, [rsp+552]; sbb r13, [rsp+560]; sbb r14, [rsp+568]
+	sbb rcx, rcx
+	neg rax
+	adc r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, [rsp+160]; adc r12, [rsp+168]; adc r13, [rsp+176]; adc r14, [rsp+184]
+	sbb rax, rax
+	add r8, [rsp+768]; adc r9, [rsp+776]; adc r10, [rsp+784]; adc r11, [rsp+792]; adc rbx, [rsp+800]; adc r12, [rsp+808]; adc r13, [rsp+816]; adc r14, [rsp+824]
+	sbb rsi, rsi
+	mov [rdi+256], r8; mov [rdi+264], r9; mov [rdi+272], r10; mov [rdi+280], r11; mov [rdi+288], rbx; mov [rdi+296], r12; mov [rdi+304], r13; mov [rdi+312], r14
+	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
+	neg rdx
+	adc r8, [rsp+320]; adc r9, [rsp+328]; adc r10, [rsp+336]; adc r11, [rsp+344]; adc rbx, [rsp+352]; adc r12, [rsp+360]; adc r13, [rsp+368]; adc r14, [rsp+376]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+576]; sbb r9, [rsp+584]; sbb r10, [rsp+592]; sbb r11, [rsp+600]; sbb rbx, [rsp+608]; sbb r12, [rsp+616]; sbb r13, [rsp+624]; sbb r14, [rsp+632]
+	sbb rcx, rcx
+	neg rax
+	adc r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]; adc r12, [rsp+232]; adc r13, [rsp+240]; adc r14, [rsp+248]
+	sbb rax, rax
+	neg rsi
+	adc r8, [rsp+832]; adc r9, [rsp+840]; adc r10, [rsp+848]; adc r11, [rsp+856]; adc rbx, [rsp+864]; adc r12, [rsp+872]; adc r13, [rsp+880]; adc r14, [rsp+888]
+	sbb rsi, rsi
+	mov [rdi+320], r8; mov [rdi+328], r9; mov [rdi+336], r10; mov [rdi+344], r11; mov [rdi+352], rbx; mov [rdi+360], r12; mov [rdi+368], r13; mov [rdi+376], r14
+	sub r15, rdx
+	add r15, rcx
+	sub r15, rax
+	sub r15, rsi
+	mov rcx, r15
+	sar rcx, 63
+	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
+	add r8, r15; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	sbb rax, rax
+	mov [rdi+384], r8; mov [rdi+392], r9; mov [rdi+400], r10; mov [rdi+408], r11; mov [rdi+416], rbx; mov [rdi+424], r12; mov [rdi+432], r13; mov [rdi+440], r14
+	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
+	neg rax
+	adc r8, rcx; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	sbb rax, rax
+	mov [rdi+448], r8; mov [rdi+456], r9; mov [rdi+464], r10; mov [rdi+472], r11; mov [rdi+480], rbx; mov [rdi+488], r12; mov [rdi+496], r13; mov [rdi+504], r14
+	add rsp, 928; .cfi_adjust_cfa_offset -928
+	ret
+	.cfi_endproc
+	.size adx_product_32, .-adx_product_32
+
+	.p2align 6
+	.type isomt_adx_product_32, @function
+isomt_adx_product_32:
+	.cfi_startproc
+	.globl isomt_adx_product_32
+	.hidden isomt_adx_product_32
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	xchg rcx, rdx
+	call adx_product_32
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_product_32, .-isomt_adx_product_32
+
+	.p2align 6
+	.type adx_square_32, @function
+adx_square_32:
+	.cfi_startproc
+	sub rsp, 672; .cfi_adjust_cfa_offset 672
+	mov [rsp+648], rdi; mov [rsp+656], rsi; mov [rsp+664], rcx
+	mov r8, [rsi]; mov r9, [rsi+8]; mov r10, [rsi+16]; mov r11, [rsi+24]; mov rbx, [rsi+32]; mov r12, [rsi+40]; mov r13, [rsi+48]; mov r14, [rsi+56]
+	sub r8, [rsi+128]; sbb r9, [rsi+136]; sbb r10, [rsi+144]; sbb r11, [rsi+152]; sbb rbx, [rsi+160]; sbb r12, [rsi+168]; sbb r13, [rsi+176]; sbb r14, [rsi+184]
+	sbb rax, rax
+	mov [rsp], r8; mov [rsp+8], r9; mov [rsp+16], r10; mov [rsp+24], r11; mov [rsp+32], rbx; mov [rsp+40], r12; mov [rsp+48], r13; mov [rsp+56], r14
+	mov r8, [rsi+64]; mov r9, [rsi+72]; mov r10, [rsi+80]; mov r11, [rsi+88]; mov rbx, [rsi+96]; mov r12, [rsi+104]; mov r13, [rsi+112]; mov r14, [rsi+120]
+	neg rax
+	sbb r8, [rsi+192]; sbb r9, [rsi+200]; sbb r10, [rsi+208]; sbb r11, [rsi+216]; sbb rbx, [rsi+224]; sbb r12, [rsi+232]; sbb r13, [rsi+240]; sbb r14, [rsi+248]
+	sbb rax, rax
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov r8, [rsp+64]; mov r9, [rsp+72]; mov r10, [rsp+80]; mov r11, [rsp+88]; mov rbx, [rsp+96]; mov r12, [rsp+104]; mov r13, [rsp+112]; mov r14, [rsp+120]
+	and r8, rax; and r9, rax; and r10, rax; and r11, rax; and rbx, rax; and r12, rax; and r13, rax; and r14, rax
+	mov [rsp+192], r8; mov [rsp+200], r9; mov [rsp+208], r10; mov [rsp+216], r11; mov [rsp+224], rbx; mov [rsp+232], r12; mov [rsp+240], r13; mov [rsp+248], r14
+	mov [rsp+640], rax
+	call adx_square_16
+	mov rsi, [rsp+656]; mov rcx, [rsp+664]
+	add rdi, 256
+	add rsi, 128
+	add rcx, 128
+	call adx_square_16
+	lea rdi, [rsp+384]
+	lea rsi, [rsp]
+	lea rcx, [rsp]
+	call adx_square_16
+	mov rdi, [rsp+648]
+	mov r8, [rdi+128]; mov r9, [rdi+136]; mov r10, [rdi+144]; mov r11, [rdi+152]; mov rbx, [rdi+160]; mov r12, [rdi+168]; mov r13, [rdi+176]; mov r14, [rdi+184]
+	add r8, [rdi+256]; adc r9, [rdi+264]; adc r10, [rdi+272]; adc r11, [rdi+280]; adc rbx, [rdi+288]; adc r12, [rdi+296]; adc r13, [rdi+304]; adc r14, [rdi+312]
+	sbb rax, rax
+	mov [rsp+256], r8; mov [rsp+264], r9; mov [rsp+272], r10; mov [rsp+280], r11; mov [rsp+288], rbx; mov [rsp+296], r12; mov [rsp+304], r13; mov [rsp+312], r14
+	mov r8, [rdi+192]; mov r9, [rdi+200]; mov r10, [rdi+208]; mov r11, [rdi+216]; mov rbx, [rdi+224]; mov r12, [rdi+232]; mov r13, [rdi+240]; mov r14, [rdi+248]
+	neg rax
+	adc r8, [rdi+320]; adc r9, [rdi+328]; adc r10, [rdi+336]; adc r11, [rdi+344]; adc rbx, [rdi+352]; adc r12, [rdi+360]; adc r13, [rdi+368]; adc r14, [rdi+376]
+	sbb rax, rax
+	mov [rsp+320], r8; mov [rsp+328], r9; mov [rsp+336], r10; mov [rsp+344], r11; mov [rsp+352], rbx; mov [rsp+360], r12; mov [rsp+368], r13; mov [rsp+376], r14
+	mov r15, [rsp+640]
+	sub r15, rax
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov r12, [rdi+40]; mov r13, [rdi+48]; mov r14, [rdi+56]
+	add r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]
+	sbb rdx, rdx
+	sub r8, [rsp+384]; sbb r9, [rsp+392]; sbb r10, [rsp+400]; sbb r11, [rsp+408]; sbb rbx, [rsp+416]; sbb r12, [rsp+424]; sbb r13, [rsp+432]; sbb r14, [rsp+440]
+	sbb rcx, rcx
+	mov [rdi+128], r8; mov [rdi+136], r9; mov [rdi+144], r10; mov [rdi+152], r11; mov [rdi+160], rbx; mov [rdi+168], r12; mov [rdi+176], r13; mov [rdi+184], r14
+	mov r8, [rdi+64]; mov r9, [rdi+72]; mov r10, [rdi+80]; mov r11, [rdi+88]; mov rbx, [rdi+96]; mov r12, [rdi+104]; mov r13, [rdi+112]; mov r14, [rdi+120]
+	neg rdx
+	adc r8, [rsp+320]; adc r9, [rsp+328]; adc r10, [rsp+336]; adc r11, [rsp+344]; adc rbx, [rsp+352]; adc r12, [rsp+360]; adc r13, [rsp+368]; adc r14, [rsp+376]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+448]; sbb r9, [rsp+456]; sbb r10, [rsp+464]; sbb r11, [rsp+472]; sbb rbx, [rsp+480]; sbb r12, [rsp+488]; sbb r13, [rsp+496]; sbb r14, [rsp+504]
+	sbb rcx, rcx
+	mov [rdi+192], r8; mov [rdi+200], r9; mov [rdi+208], r10; mov [rdi+216], r11; mov [rdi+224], rbx; mov [rdi+232], r12; mov [rdi+240], r13; mov [rdi+248], r14
+	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
+	neg rdx
+	adc r8, [rsp+256]; adc r9, [rsp+264]; adc r10, [rsp+272]; adc r11, [rsp+280]; adc rbx, [rsp+288]; adc r12, [rsp+296]; adc r13, [rsp+304]; adc r14, [rsp+312]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+512]; sbb r9, [rsp+520]; sbb r10, [rsp+528]; sbb r11, [rsp+536]; sbb rbx, [rsp+544]; sbb r12, [rsp+552]; sbb r13, [rsp+560]; sbb r14, [rsp+568]
+	sbb rcx, rcx
+	neg rax
+	adc r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, [rsp+160]; adc r12, [rsp+168]; adc r13, [rsp+176]; adc r14, [rsp+184]
+	sbb rax, rax
+	add r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, [rsp+160]; adc r12, [rsp+168]; adc r13, [rsp+176]; adc r14, [rsp+184]
+	sbb rsi, rsi
+	mov [rdi+256], r8; mov [rdi+264], r9; mov [rdi+272], r10; mov [rdi+280], r11; mov [rdi+288], rbx; mov [rdi+296], r12; mov [rdi+304], r13; mov [rdi+312], r14
+	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
+	neg rdx
+	adc r8, [rsp+320]; adc r9, [rsp+328]; adc r10, [rsp+336]; adc r11, [rsp+344]; adc rbx, [rsp+352]; adc r12, [rsp+360]; adc r13, [rsp+368]; adc r14, [rsp+376]
+	sbb rdx, rdx
+	neg rcx
+	sbb r8, [rsp+576]; sbb r9, [rsp+584]; sbb r10, [rsp+592]; sbb r11, [rsp+600]; sbb rbx, [rsp+608]; sbb r12, [rsp+616]; sbb r13, [rsp+624]; sbb r14, [rsp+632]
+	sbb rcx, rcx
+	neg rax
+	adc r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]; adc r12, [rsp+232]; adc r13, [rsp+240]; adc r14, [rsp+248]
+	sbb rax, rax
+	neg rsi
+	adc r8, [rsp+192]; adc r9, [rsp+200]; adc r10, [rsp+208]; adc r11, [rsp+216]; adc rbx, [rsp+224]; adc r12, [rsp+232]; adc r13, [rsp+240]; adc r14, [rsp+248]
+	sbb rsi, rsi
+	mov [rdi+320], r8; mov [rdi+328], r9; mov [rdi+336], r10; mov [rdi+344], r11; mov [rdi+352], rbx; mov [rdi+360], r12; mov [rdi+368], r13; mov [rdi+376], r14
+	sub r15, rdx
+	add r15, rcx
+	sub r15, rax
+	sub r15, rsi
+	mov rcx, r15
+	sar rcx, 63
+	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
+	add r8, r15; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	sbb rax, rax
+	mov [rdi+384], r8; mov [rdi+392], r9; mov [rdi+400], r10; mov [rdi+408], r11; mov [rdi+416], rbx; mov [rdi+424], r12; mov [rdi+432], r13; mov [rdi+440], r14
+	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
+	neg rax
+	adc r8, rcx; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	sbb rax, rax
+	mov [rdi+448], r8; mov [rdi+456], r9; mov [rdi+464], r10; mov [rdi+472], r11; mov [rdi+480], rbx; mov [rdi+488], r12; mov [rdi+496], r13; mov [rdi+504], r14
+	add rsp, 672; .cfi_adjust_cfa_offset -672
+	ret
+	.cfi_endproc
+	.size adx_square_32, .-adx_square_32
+
+	.p2align 6
+	.type isomt_adx_square_32, @function
+isomt_adx_square_32:
+	.cfi_startproc
+	.globl isomt_adx_square_32
+	.hidden isomt_adx_square_32
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	xchg rcx, rdx
+	call adx_square_32
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_square_32, .-isomt_adx_square_32
+
+	.p2align 6
+	.type adx_reduce_half_16, @function
+adx_reduce_half_16:
+	.cfi_startproc
+	.irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+	mov rdx, r15; imul rdx, r8; mov [rcx+\offset], rdx
+	xor eax, eax
+	mov rbp, r8
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rbp, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, r12; adcx r11, rax
+	mulx r12, rax, [rsi+40]; adox r12, r13; adcx rbx, rax
+	mulx r13, rax, [rsi+48]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+56]; adox r14, [rip+.Lzero]; adcx r13, rax
+	adc r14, 0
+	.endr
+	add rsi, 64
+	call adx_product_8
+	sub rsi, 64
+	ret
+	.cfi_endproc
+	.size adx_reduce_half_16, .-adx_reduce_half_16
+
+	.p2align 6
+	.type isomt_adx_reduction_16, @function
+isomt_adx_reduction_16:
+	.cfi_startproc
+	.globl isomt_adx_reduction_16
+	.hidden isomt_adx_reduction_16
+	_CET_ENDBR
+	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
+	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
+	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
+	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
+	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
+	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
+	sub rsp, 200; .cfi_adjust_cfa_offset 200
+	mov rcx, rdi
+	lea rdi, [rsp]
+	mov r15, rdx
+	mov r8, [rcx]; mov r9, [rcx+8]; mov r10, [rcx+16]; mov r11, [rcx+24]; mov rbx, [rcx+32]; mov r12, [rcx+40]; mov r13, [rcx+48]; mov r14, [rcx+56]
+	call adx_reduce_half_16
+	mov [rsp+64], r8; mov [rsp+72], r9; mov [rsp+80], r10; mov [rsp+88], r11; mov [rsp+96], rbx; mov [rsp+104], r12; mov [rsp+112], r13; mov [rsp+120], r14
+	mov r8, [rsp]; mov r9, [rsp+8]; mov r10, [rsp+16]; mov r11, [rsp+24]; mov rbx, [rsp+32]; mov r12, [rsp+40]; mov r13, [rsp+48]; mov r14, [rsp+56]
+	add r8, [rcx+64]; adc r9, [rcx+72]; adc r10, [rcx+80]; adc r11, [rcx+88]; adc rbx, [rcx+96]; adc r12, [rcx+104]; adc r13, [rcx+112]; adc r14, [rcx+120]
+	sbb rax, rax
+	mov [rsp+192], rax
+	add rcx, 64
+	call adx_reduce_half_16
+	sub rcx, 64
+	mov rax, [rsp+192]
+	mov [rsp+128], r8; mov [rsp+136], r9; mov [rsp+144], r10; mov [rsp+152], r11; mov [rsp+160], rbx; mov [rsp+168], r12; mov [rsp+176], r13; mov [rsp+184], r14
+	mov r8, [rcx+128]; mov r9, [rcx+136]; mov r10, [rcx+144]; mov r11, [rcx+152]; mov rbx, [rcx+160]; mov r12, [rcx+168]; mov r13, [rcx+176]; mov r14, [rcx+184]
+	neg rax
+	adc r8, [rsp]; adc r9, [rsp+8]; adc r10, [rsp+16]; adc r11, [rsp+24]; adc rbx, [rsp+32]; adc r12, [rsp+40]; adc r13, [rsp+48]; adc r14, [rsp+56]
+	sbb rax, rax
+	add r8, [rsp+64]; adc r9, [rsp+72]; adc r10, [rsp+80]; adc r11, [rsp+88]; adc rbx, [rsp+96]; adc r12, [rsp+104]; adc r13, [rsp+112]; adc r14, [rsp+120]
+	sbb rdx, rdx
+	mov [rcx+128], r8; mov [rcx+136], r9; mov [rcx+144], r10; mov [rcx+152], r11; mov [rcx+160], rbx; mov [rcx+168], r12; mov [rcx+176], r13; mov [rcx+184], r14
+	mov r8, [rcx+192]; mov r9, [rcx+200]; mov r10, [rcx+208]; mov r11, [rcx+216]; mov rbx, [rcx+224]; mov r12, [rcx+232]; mov r13, [rcx+240]; mov r14, [rcx+248]
+	neg rax
+	adc r8, [rsp+128]; adc r9, [rsp+136]; adc r10, [rsp+144]; adc r11, [rsp+152]; adc rbx, [rsp+160]; adc r12, [rsp+168]; adc r13, [rsp+176]; adc r14, [rsp+184]
+	sbb rax, rax
+	neg rdx
+	adc r8, 0; adc r9, 0; adc r10, 0; adc r11, 0; adc rbx, 0; adc r12, 0; adc r13, 0; adc r14, 0
+	sbb rdx, rdx
+	mov [rcx+192], r8; mov [rcx+200], r9; mov [rcx+208], r10; mov [rcx+216], r11; mov [rcx+224], rbx; mov [rcx+232], r12; mov [rcx+240], r13; mov [rcx+248], r14
+	add rax, rdx
+	neg rax
+	add rsp, 200; .cfi_adjust_cfa_offset -200
+	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
+	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
+	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
+	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
+	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
+	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
+	ret
+	.cfi_endproc
+	.size isomt_adx_reduction_16, .-isomt_adx_reduction_16
+
+	.p2align 6
 	.type isomt_adx_strip_product_5, @function
 isomt_adx_strip_product_5:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_5
+	.hidden isomt_adx_strip_product_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-40], rax
+	mov rax, [rdx+8]; mov [rsp-32], rax
+	mov rax, [rdx+16]; mov [rsp-24], rax
+	mov rax, [rdx+24]; mov [rsp-16], rax
+	mov rax, [rdx+32]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-40]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-32]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-24]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-16]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-8]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx
 	adc qword ptr [rdi+40], 0
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -4377,59 +5815,43 @@ isomt_adx_strip_product_5:
 	.size isomt_adx_strip_product_5, .-isomt_adx_strip_product_5
 
 	.p2align 6
-	.globl isomt_adx_strip_product_6
-	.hidden isomt_adx_strip_product_6
 	.type isomt_adx_strip_product_6, @function
 isomt_adx_strip_product_6:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_6
+	.hidden isomt_adx_strip_product_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-48], rax
+	mov rax, [rdx+8]; mov [rsp-40], rax
+	mov rax, [rdx+16]; mov [rsp-32], rax
+	mov rax, [rdx+24]; mov [rsp-24], rax
+	mov rax, [rdx+32]; mov [rsp-16], rax
+	mov rax, [rdx+40]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-48]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-40]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-16]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-8]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp
 	adc qword ptr [rdi+48], 0
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -4438,65 +5860,46 @@ isomt_adx_strip_product_6:
 	.size isomt_adx_strip_product_6, .-isomt_adx_strip_product_6
 
 	.p2align 6
-	.globl isomt_adx_strip_product_7
-	.hidden isomt_adx_strip_product_7
 	.type isomt_adx_strip_product_7, @function
 isomt_adx_strip_product_7:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_7
+	.hidden isomt_adx_strip_product_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-56], rax
+	mov rax, [rdx+8]; mov [rsp-48], rax
+	mov rax, [rdx+16]; mov [rsp-40], rax
+	mov rax, [rdx+24]; mov [rsp-32], rax
+	mov rax, [rdx+32]; mov [rsp-24], rax
+	mov rax, [rdx+40]; mov [rsp-16], rax
+	mov rax, [rdx+48]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-56]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-40]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-32]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-24]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-16]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-8]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12
 	adc qword ptr [rdi+56], 0
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -4506,71 +5909,49 @@ isomt_adx_strip_product_7:
 	.size isomt_adx_strip_product_7, .-isomt_adx_strip_product_7
 
 	.p2align 6
-	.globl isomt_adx_strip_product_8
-	.hidden isomt_adx_strip_product_8
 	.type isomt_adx_strip_product_8, @function
 isomt_adx_strip_product_8:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_8
+	.hidden isomt_adx_strip_product_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-64], rax
+	mov rax, [rdx+8]; mov [rsp-56], rax
+	mov rax, [rdx+16]; mov [rsp-48], rax
+	mov rax, [rdx+24]; mov [rsp-40], rax
+	mov rax, [rdx+32]; mov [rsp-32], rax
+	mov rax, [rdx+40]; mov [rsp-24], rax
+	mov rax, [rdx+48]; mov [rsp-16], rax
+	mov rax, [rdx+56]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-64]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-48]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-24]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-16]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-8]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13
 	adc qword ptr [rdi+64], 0
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -4581,11 +5962,11 @@ isomt_adx_strip_product_8:
 	.size isomt_adx_strip_product_8, .-isomt_adx_strip_product_8
 
 	.p2align 6
-	.globl isomt_adx_strip_product_9
-	.hidden isomt_adx_strip_product_9
 	.type isomt_adx_strip_product_9, @function
 isomt_adx_strip_product_9:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_9
+	.hidden isomt_adx_strip_product_9
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -4593,65 +5974,40 @@ isomt_adx_strip_product_9:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-72], rax
+	mov rax, [rdx+8]; mov [rsp-64], rax
+	mov rax, [rdx+16]; mov [rsp-56], rax
+	mov rax, [rdx+24]; mov [rsp-48], rax
+	mov rax, [rdx+32]; mov [rsp-40], rax
+	mov rax, [rdx+40]; mov [rsp-32], rax
+	mov rax, [rdx+48]; mov [rsp-24], rax
+	mov rax, [rdx+56]; mov [rsp-16], rax
+	mov rax, [rdx+64]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-72]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-56]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-48]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-40]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-32]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-24]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-16]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-8]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14
 	adc qword ptr [rdi+72], 0
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -4663,11 +6019,11 @@ isomt_adx_strip_product_9:
 	.size isomt_adx_strip_product_9, .-isomt_adx_strip_product_9
 
 	.p2align 6
-	.globl isomt_adx_strip_product_10
-	.hidden isomt_adx_strip_product_10
 	.type isomt_adx_strip_product_10, @function
 isomt_adx_strip_product_10:
 	.cfi_startproc
+	.globl isomt_adx_strip_product_10
+	.hidden isomt_adx_strip_product_10
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -4676,70 +6032,42 @@ isomt_adx_strip_product_10:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-80], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+72]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	xor r15, r15
+	mov [rsp-88], rax
+	mov rax, [rdx]; mov [rsp-80], rax
+	mov rax, [rdx+8]; mov [rsp-72], rax
+	mov rax, [rdx+16]; mov [rsp-64], rax
+	mov rax, [rdx+24]; mov [rsp-56], rax
+	mov rax, [rdx+32]; mov [rsp-48], rax
+	mov rax, [rdx+40]; mov [rsp-40], rax
+	mov rax, [rdx+48]; mov [rsp-32], rax
+	mov rax, [rdx+56]; mov [rsp-24], rax
+	mov rax, [rdx+64]; mov [rsp-16], rax
+	mov rax, [rdx+72]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14; xor r15, r15
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-80]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-56]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-48]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-32]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-24]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-16]; adox r14, r15; adcx r13, rax
+	mulx r15, rax, [rsp-8]; adox r15, [rip+.Lzero]; adcx r14, rax
 	adc r15, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	add r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	adc r15, qword ptr [rdi+72]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
-	mov qword ptr [rdi+72], r15
+	add r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]; adc r15, [rdi+72]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14; mov [rdi+72], r15
 	adc qword ptr [rdi+80], 0
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
@@ -4752,190 +6080,170 @@ isomt_adx_strip_product_10:
 	.size isomt_adx_strip_product_10, .-isomt_adx_strip_product_10
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_5
-	.hidden isomt_adx_strip_triangle_5
 	.type isomt_adx_strip_triangle_5, @function
 isomt_adx_strip_triangle_5:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_5
+	.hidden isomt_adx_strip_triangle_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-40], rax
+	mov rax, [rsi+8]; mov [rsp-32], rax
+	mov rax, [rsi+16]; mov [rsp-24], rax
+	mov rax, [rsi+24]; mov [rsp-16], rax
+	mov rax, [rsi+32]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
+	mov [rdi+32], rcx
 	sub rsi, rdi
 	add rdi, 40
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-40]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-32]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-24]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-16]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-8]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
 	.cfi_endproc
 	.size isomt_adx_strip_triangle_5, .-isomt_adx_strip_triangle_5
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_6
-	.hidden isomt_adx_strip_triangle_6
 	.type isomt_adx_strip_triangle_6, @function
 isomt_adx_strip_triangle_6:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_6
+	.hidden isomt_adx_strip_triangle_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-48], rax
+	mov rax, [rsi+8]; mov [rsp-40], rax
+	mov rax, [rsi+16]; mov [rsp-32], rax
+	mov rax, [rsi+24]; mov [rsp-24], rax
+	mov rax, [rsi+32]; mov [rsp-16], rax
+	mov rax, [rsi+40]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mov [rdi+32], rcx
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+40], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi+40]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
+	mov [rdi+40], rcx
 	sub rsi, rdi
 	add rdi, 48
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-48]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-40]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-16]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-8]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
 	ret
@@ -4943,120 +6251,107 @@ isomt_adx_strip_triangle_6:
 	.size isomt_adx_strip_triangle_6, .-isomt_adx_strip_triangle_6
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_7
-	.hidden isomt_adx_strip_triangle_7
 	.type isomt_adx_strip_triangle_7, @function
 isomt_adx_strip_triangle_7:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_7
+	.hidden isomt_adx_strip_triangle_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-56], rax
+	mov rax, [rsi+8]; mov [rsp-48], rax
+	mov rax, [rsi+16]; mov [rsp-40], rax
+	mov rax, [rsi+24]; mov [rsp-32], rax
+	mov rax, [rsi+32]; mov [rsp-24], rax
+	mov rax, [rsi+40]; mov [rsp-16], rax
+	mov rax, [rsi+48]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mov [rdi+32], rcx
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+40], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi+40]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mov [rdi+40], rcx
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+48], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi+48]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
+	mov [rdi+48], rcx
 	sub rsi, rdi
 	add rdi, 56
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-56]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-40]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-32]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-24]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-16]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-8]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -5065,11 +6360,11 @@ isomt_adx_strip_triangle_7:
 	.size isomt_adx_strip_triangle_7, .-isomt_adx_strip_triangle_7
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_8
-	.hidden isomt_adx_strip_triangle_8
 	.type isomt_adx_strip_triangle_8, @function
 isomt_adx_strip_triangle_8:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_8
+	.hidden isomt_adx_strip_triangle_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -5077,126 +6372,111 @@ isomt_adx_strip_triangle_8:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-64], rax
+	mov rax, [rsi+8]; mov [rsp-56], rax
+	mov rax, [rsi+16]; mov [rsp-48], rax
+	mov rax, [rsi+24]; mov [rsp-40], rax
+	mov rax, [rsi+32]; mov [rsp-32], rax
+	mov rax, [rsi+40]; mov [rsp-24], rax
+	mov rax, [rsi+48]; mov [rsp-16], rax
+	mov rax, [rsi+56]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mov [rdi+32], rcx
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+40], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi+40]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mov [rdi+40], rcx
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+48], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi+48]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
-	mov rdx, qword ptr [rsi+56]
+	mov [rdi+48], rcx
+	mov rdx, [rsi+56]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+56], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi+56]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
+	mov [rdi+56], rcx
 	sub rsi, rdi
 	add rdi, 64
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-64]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-48]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-24]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-16]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-8]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -5206,11 +6486,11 @@ isomt_adx_strip_triangle_8:
 	.size isomt_adx_strip_triangle_8, .-isomt_adx_strip_triangle_8
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_9
-	.hidden isomt_adx_strip_triangle_9
 	.type isomt_adx_strip_triangle_9, @function
 isomt_adx_strip_triangle_9:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_9
+	.hidden isomt_adx_strip_triangle_9
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -5219,144 +6499,127 @@ isomt_adx_strip_triangle_9:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+64]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-72], rax
+	mov rax, [rsi+8]; mov [rsp-64], rax
+	mov rax, [rsi+16]; mov [rsp-56], rax
+	mov rax, [rsi+24]; mov [rsp-48], rax
+	mov rax, [rsi+32]; mov [rsp-40], rax
+	mov rax, [rsi+40]; mov [rsp-32], rax
+	mov rax, [rsi+48]; mov [rsp-24], rax
+	mov rax, [rsi+56]; mov [rsp-16], rax
+	mov rax, [rsi+64]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mov [rdi+32], rcx
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+40], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi+40]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mov [rdi+40], rcx
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+48], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi+48]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
-	mov rdx, qword ptr [rsi+56]
+	mov [rdi+48], rcx
+	mov rdx, [rsi+56]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+56], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi+56]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
-	mov rdx, qword ptr [rsi+64]
+	mov [rdi+56], rcx
+	mov rdx, [rsi+64]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+64]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+64], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi+64]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
+	mov [rdi+64], rcx
 	sub rsi, rdi
 	add rdi, 72
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-72]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-56]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-48]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-40]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-32]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-24]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-16]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-8]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -5367,11 +6630,11 @@ isomt_adx_strip_triangle_9:
 	.size isomt_adx_strip_triangle_9, .-isomt_adx_strip_triangle_9
 
 	.p2align 6
-	.globl isomt_adx_strip_triangle_10
-	.hidden isomt_adx_strip_triangle_10
 	.type isomt_adx_strip_triangle_10, @function
 isomt_adx_strip_triangle_10:
 	.cfi_startproc
+	.globl isomt_adx_strip_triangle_10
+	.hidden isomt_adx_strip_triangle_10
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -5381,163 +6644,144 @@ isomt_adx_strip_triangle_10:
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	mov rcx, rdx
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov rax, qword ptr [rsi]; mov qword ptr [rsp-80], rax
-	mov rax, qword ptr [rsi+8]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rsi+16]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rsi+24]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rsi+32]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rsi+40]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rsi+48]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rsi+56]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rsi+64]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rsi+72]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	xor r15, r15
-	mov rdx, qword ptr [rsi+8]
+	mov [rsp-88], rax
+	mov rax, [rsi]; mov [rsp-80], rax
+	mov rax, [rsi+8]; mov [rsp-72], rax
+	mov rax, [rsi+16]; mov [rsp-64], rax
+	mov rax, [rsi+24]; mov [rsp-56], rax
+	mov rax, [rsi+32]; mov [rsp-48], rax
+	mov rax, [rsi+40]; mov [rsp-40], rax
+	mov rax, [rsi+48]; mov [rsp-32], rax
+	mov rax, [rsi+56]; mov [rsp-24], rax
+	mov rax, [rsi+64]; mov [rsp-16], rax
+	mov rax, [rsi+72]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14; xor r15, r15
+	mov rdx, [rsi+8]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+8]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, qword ptr [rsp-120]
-	mov qword ptr [rdi+8], rcx
+	adox rcx, [rdi+8]
+	mulx r8, rax, [rsi]; adox r8, [rip+.Lzero]; adcx rcx, rax
 	adc r8, 0
-	mov rdx, qword ptr [rsi+16]
+	mov [rdi+8], rcx
+	mov rdx, [rsi+16]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+16]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+16], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, qword ptr [rsp-120]
+	adox rcx, [rdi+16]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, [rip+.Lzero]; adcx r8, rax
 	adc r9, 0
-	mov rdx, qword ptr [rsi+24]
+	mov [rdi+16], rcx
+	mov rdx, [rsi+24]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+24]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+24], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi+24]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
-	mov rdx, qword ptr [rsi+32]
+	mov [rdi+24], rcx
+	mov rdx, [rsi+32]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+32]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+32], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi+32]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
-	mov rdx, qword ptr [rsi+40]
+	mov [rdi+32], rcx
+	mov rdx, [rsi+40]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+40]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+40], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi+40]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
-	mov rdx, qword ptr [rsi+48]
+	mov [rdi+40], rcx
+	mov rdx, [rsi+48]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+48]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+48], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi+48]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
-	mov rdx, qword ptr [rsi+56]
+	mov [rdi+48], rcx
+	mov rdx, [rsi+56]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+56]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+56], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi+56]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
-	mov rdx, qword ptr [rsi+64]
+	mov [rdi+56], rcx
+	mov rdx, [rsi+64]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+64]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+64], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi+64]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
-	mov rdx, qword ptr [rsi+72]
+	mov [rdi+64], rcx
+	mov rdx, [rsi+72]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi+72]
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi+72], rcx
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	adox rcx, [rdi+72]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+64]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
+	mov [rdi+72], rcx
 	sub rsi, rdi
 	add rdi, 80
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-80]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-56]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-48]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-32]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-24]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-16]; adox r14, r15; adcx r13, rax
+	mulx r15, rax, [rsp-8]; adox r15, [rip+.Lzero]; adcx r14, rax
 	adc r15, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
-	mov qword ptr [rdi+72], r15
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14; mov [rdi+72], r15
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -5549,74 +6793,59 @@ isomt_adx_strip_triangle_10:
 	.size isomt_adx_strip_triangle_10, .-isomt_adx_strip_triangle_10
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_5
-	.hidden isomt_adx_strip_reduction_5
 	.type isomt_adx_strip_reduction_5, @function
 isomt_adx_strip_reduction_5:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_5
+	.hidden isomt_adx_strip_reduction_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]
 	mov rdi, -5
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 40
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-40]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-32]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-24]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-16]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-8]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx
 	mov eax, 0
 	adc eax, 0
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -5625,80 +6854,62 @@ isomt_adx_strip_reduction_5:
 	.size isomt_adx_strip_reduction_5, .-isomt_adx_strip_reduction_5
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_6
-	.hidden isomt_adx_strip_reduction_6
 	.type isomt_adx_strip_reduction_6, @function
 isomt_adx_strip_reduction_6:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_6
+	.hidden isomt_adx_strip_reduction_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
-	mov rbp, qword ptr [rdi+40]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov rbp, [rdi+40]
 	mov rdi, -6
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 48
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-48]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-40]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-16]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-8]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp
 	mov eax, 0
 	adc eax, 0
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -5708,86 +6919,65 @@ isomt_adx_strip_reduction_6:
 	.size isomt_adx_strip_reduction_6, .-isomt_adx_strip_reduction_6
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_7
-	.hidden isomt_adx_strip_reduction_7
 	.type isomt_adx_strip_reduction_7, @function
 isomt_adx_strip_reduction_7:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_7
+	.hidden isomt_adx_strip_reduction_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
-	mov rbp, qword ptr [rdi+40]
-	mov r12, qword ptr [rdi+48]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov rbp, [rdi+40]; mov r12, [rdi+48]
 	mov rdi, -7
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 56
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-56]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-40]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-32]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-24]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-16]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-8]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12
 	mov eax, 0
 	adc eax, 0
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -5798,92 +6988,68 @@ isomt_adx_strip_reduction_7:
 	.size isomt_adx_strip_reduction_7, .-isomt_adx_strip_reduction_7
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_8
-	.hidden isomt_adx_strip_reduction_8
 	.type isomt_adx_strip_reduction_8, @function
 isomt_adx_strip_reduction_8:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_8
+	.hidden isomt_adx_strip_reduction_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
-	mov rbp, qword ptr [rdi+40]
-	mov r12, qword ptr [rdi+48]
-	mov r13, qword ptr [rdi+56]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov rbp, [rdi+40]; mov r12, [rdi+48]; mov r13, [rdi+56]
 	mov rdi, -8
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 64
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-64]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-48]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-24]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-16]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-8]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13
 	mov eax, 0
 	adc eax, 0
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -5895,11 +7061,11 @@ isomt_adx_strip_reduction_8:
 	.size isomt_adx_strip_reduction_8, .-isomt_adx_strip_reduction_8
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_9
-	.hidden isomt_adx_strip_reduction_9
 	.type isomt_adx_strip_reduction_9, @function
 isomt_adx_strip_reduction_9:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_9
+	.hidden isomt_adx_strip_reduction_9
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -5907,86 +7073,59 @@ isomt_adx_strip_reduction_9:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
-	mov rbp, qword ptr [rdi+40]
-	mov r12, qword ptr [rdi+48]
-	mov r13, qword ptr [rdi+56]
-	mov r14, qword ptr [rdi+64]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov rbp, [rdi+40]; mov r12, [rdi+48]; mov r13, [rdi+56]; mov r14, [rdi+64]
 	mov rdi, -9
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+64]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 72
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-72]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-56]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-48]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-40]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-32]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-24]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-16]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-8]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14
 	mov eax, 0
 	adc eax, 0
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
@@ -5999,11 +7138,11 @@ isomt_adx_strip_reduction_9:
 	.size isomt_adx_strip_reduction_9, .-isomt_adx_strip_reduction_9
 
 	.p2align 6
-	.globl isomt_adx_strip_reduction_10
-	.hidden isomt_adx_strip_reduction_10
 	.type isomt_adx_strip_reduction_10, @function
 isomt_adx_strip_reduction_10:
 	.cfi_startproc
+	.globl isomt_adx_strip_reduction_10
+	.hidden isomt_adx_strip_reduction_10
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -6012,91 +7151,61 @@ isomt_adx_strip_reduction_10:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-96], rdi
-	mov qword ptr [rsp-104], rdx
-	mov qword ptr [rsp-112], r8
-	mov r8, qword ptr [rdi]
-	mov r9, qword ptr [rdi+8]
-	mov r10, qword ptr [rdi+16]
-	mov r11, qword ptr [rdi+24]
-	mov rbx, qword ptr [rdi+32]
-	mov rbp, qword ptr [rdi+40]
-	mov r12, qword ptr [rdi+48]
-	mov r13, qword ptr [rdi+56]
-	mov r14, qword ptr [rdi+64]
-	mov r15, qword ptr [rdi+72]
+	mov [rsp-88], rax
+	mov [rsp-96], rdi; mov [rsp-104], rdx; mov [rsp-112], r8
+	mov r8, [rdi]; mov r9, [rdi+8]; mov r10, [rdi+16]; mov r11, [rdi+24]; mov rbx, [rdi+32]; mov rbp, [rdi+40]; mov r12, [rdi+48]; mov r13, [rdi+56]; mov r14, [rdi+64]; mov r15, [rdi+72]
 	mov rdi, -10
 	.p2align 4
 1:
-	mov rdx, qword ptr [rsp-104]
+	mov rdx, [rsp-104]
 	imul rdx, r8
-	mov qword ptr [rsp+8*rdi], rdx
+	mov [rsp+8*rdi], rdx
 	xor eax, eax
 	mov rcx, r8
-	mulx r8, rax, qword ptr [rsi]; adcx rcx, rax; adox r8, r9
-	mulx r9, rax, qword ptr [rsi+8]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsi+16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsi+24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsi+32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsi+40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsi+48]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsi+56]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsi+64]; adcx r13, rax; adox r14, r15
-	mulx r15, rax, qword ptr [rsi+72]; adcx r14, rax; adox r15, qword ptr [rsp-120]
+	mulx r8, rax, [rsi]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsi+8]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsi+16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsi+24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsi+32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsi+40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsi+48]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsi+56]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsi+64]; adox r14, r15; adcx r13, rax
+	mulx r15, rax, [rsi+72]; adox r15, [rip+.Lzero]; adcx r14, rax
 	adc r15, 0
 	add rdi, 1
 	jnz 1b
-	mov rdi, qword ptr [rsp-96]
+	mov rdi, [rsp-96]
 	sub rsi, rdi
 	add rdi, 80
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	je 2f
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-80]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-56]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-48]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-32]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-24]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-16]; adox r14, r15; adcx r13, rax
+	mulx r15, rax, [rsp-8]; adox r15, [rip+.Lzero]; adcx r14, rax
 	adc r15, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
 2:
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	adc r15, qword ptr [rdi+72]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
-	mov qword ptr [rdi+72], r15
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]; adc r15, [rdi+72]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14; mov [rdi+72], r15
 	mov eax, 0
 	adc eax, 0
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
@@ -6110,45 +7219,38 @@ isomt_adx_strip_reduction_10:
 	.size isomt_adx_strip_reduction_10, .-isomt_adx_strip_reduction_10
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_3
-	.hidden isomt_adx_strip_multiple_3
 	.type isomt_adx_strip_multiple_3, @function
 isomt_adx_strip_multiple_3:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_3
+	.hidden isomt_adx_strip_multiple_3
 	_CET_ENDBR
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-24], rax
+	mov rax, [rdx+8]; mov [rsp-16], rax
+	mov rax, [rdx+16]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-24]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-16]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-8]; adcx r9, rax; adox r10, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-24]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-16]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-8]; adox r10, [rip+.Lzero]; adcx r9, rax
 	adc r10, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10
 	mov eax, 0
 	adc eax, 0
 	ret
@@ -6156,50 +7258,40 @@ isomt_adx_strip_multiple_3:
 	.size isomt_adx_strip_multiple_3, .-isomt_adx_strip_multiple_3
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_4
-	.hidden isomt_adx_strip_multiple_4
 	.type isomt_adx_strip_multiple_4, @function
 isomt_adx_strip_multiple_4:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_4
+	.hidden isomt_adx_strip_multiple_4
 	_CET_ENDBR
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-32], rax
+	mov rax, [rdx+8]; mov [rsp-24], rax
+	mov rax, [rdx+16]; mov [rsp-16], rax
+	mov rax, [rdx+24]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-32]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-24]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-16]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-8]; adcx r10, rax; adox r11, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-32]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-24]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-16]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-8]; adox r11, [rip+.Lzero]; adcx r10, rax
 	adc r11, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11
 	mov eax, 0
 	adc eax, 0
 	ret
@@ -6207,56 +7299,43 @@ isomt_adx_strip_multiple_4:
 	.size isomt_adx_strip_multiple_4, .-isomt_adx_strip_multiple_4
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_5
-	.hidden isomt_adx_strip_multiple_5
 	.type isomt_adx_strip_multiple_5, @function
 isomt_adx_strip_multiple_5:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_5
+	.hidden isomt_adx_strip_multiple_5
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-40], rax
+	mov rax, [rdx+8]; mov [rsp-32], rax
+	mov rax, [rdx+16]; mov [rsp-24], rax
+	mov rax, [rdx+24]; mov [rsp-16], rax
+	mov rax, [rdx+32]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-40]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-32]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-24]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-16]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-8]; adcx r11, rax; adox rbx, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-40]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-32]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-24]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-16]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-8]; adox rbx, [rip+.Lzero]; adcx r11, rax
 	adc rbx, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx
 	mov eax, 0
 	adc eax, 0
 	pop rbx; .cfi_adjust_cfa_offset -8; .cfi_restore rbx
@@ -6265,62 +7344,46 @@ isomt_adx_strip_multiple_5:
 	.size isomt_adx_strip_multiple_5, .-isomt_adx_strip_multiple_5
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_6
-	.hidden isomt_adx_strip_multiple_6
 	.type isomt_adx_strip_multiple_6, @function
 isomt_adx_strip_multiple_6:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_6
+	.hidden isomt_adx_strip_multiple_6
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-48], rax
+	mov rax, [rdx+8]; mov [rsp-40], rax
+	mov rax, [rdx+16]; mov [rsp-32], rax
+	mov rax, [rdx+24]; mov [rsp-24], rax
+	mov rax, [rdx+32]; mov [rsp-16], rax
+	mov rax, [rdx+40]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-48]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-40]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-32]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-24]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-16]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-8]; adcx rbx, rax; adox rbp, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-48]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-40]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-32]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-24]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-16]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-8]; adox rbp, [rip+.Lzero]; adcx rbx, rax
 	adc rbp, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp
 	mov eax, 0
 	adc eax, 0
 	pop rbp; .cfi_adjust_cfa_offset -8; .cfi_restore rbp
@@ -6330,68 +7393,49 @@ isomt_adx_strip_multiple_6:
 	.size isomt_adx_strip_multiple_6, .-isomt_adx_strip_multiple_6
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_7
-	.hidden isomt_adx_strip_multiple_7
 	.type isomt_adx_strip_multiple_7, @function
 isomt_adx_strip_multiple_7:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_7
+	.hidden isomt_adx_strip_multiple_7
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-56], rax
+	mov rax, [rdx+8]; mov [rsp-48], rax
+	mov rax, [rdx+16]; mov [rsp-40], rax
+	mov rax, [rdx+24]; mov [rsp-32], rax
+	mov rax, [rdx+32]; mov [rsp-24], rax
+	mov rax, [rdx+40]; mov [rsp-16], rax
+	mov rax, [rdx+48]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-56]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-48]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-40]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-32]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-24]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-16]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-8]; adcx rbp, rax; adox r12, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-56]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-48]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-40]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-32]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-24]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-16]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-8]; adox r12, [rip+.Lzero]; adcx rbp, rax
 	adc r12, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12
 	mov eax, 0
 	adc eax, 0
 	pop r12; .cfi_adjust_cfa_offset -8; .cfi_restore r12
@@ -6402,74 +7446,52 @@ isomt_adx_strip_multiple_7:
 	.size isomt_adx_strip_multiple_7, .-isomt_adx_strip_multiple_7
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_8
-	.hidden isomt_adx_strip_multiple_8
 	.type isomt_adx_strip_multiple_8, @function
 isomt_adx_strip_multiple_8:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_8
+	.hidden isomt_adx_strip_multiple_8
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
 	push r12; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r12, 0
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-64], rax
+	mov rax, [rdx+8]; mov [rsp-56], rax
+	mov rax, [rdx+16]; mov [rsp-48], rax
+	mov rax, [rdx+24]; mov [rsp-40], rax
+	mov rax, [rdx+32]; mov [rsp-32], rax
+	mov rax, [rdx+40]; mov [rsp-24], rax
+	mov rax, [rdx+48]; mov [rsp-16], rax
+	mov rax, [rdx+56]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-64]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-56]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-48]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-40]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-32]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-24]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-16]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-8]; adcx r12, rax; adox r13, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-64]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-56]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-48]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-40]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-32]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-24]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-16]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-8]; adox r13, [rip+.Lzero]; adcx r12, rax
 	adc r13, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13
 	mov eax, 0
 	adc eax, 0
 	pop r13; .cfi_adjust_cfa_offset -8; .cfi_restore r13
@@ -6481,11 +7503,11 @@ isomt_adx_strip_multiple_8:
 	.size isomt_adx_strip_multiple_8, .-isomt_adx_strip_multiple_8
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_9
-	.hidden isomt_adx_strip_multiple_9
 	.type isomt_adx_strip_multiple_9, @function
 isomt_adx_strip_multiple_9:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_9
+	.hidden isomt_adx_strip_multiple_9
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -6493,68 +7515,43 @@ isomt_adx_strip_multiple_9:
 	push r13; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r13, 0
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-72], rax
+	mov rax, [rdx+8]; mov [rsp-64], rax
+	mov rax, [rdx+16]; mov [rsp-56], rax
+	mov rax, [rdx+24]; mov [rsp-48], rax
+	mov rax, [rdx+32]; mov [rsp-40], rax
+	mov rax, [rdx+40]; mov [rsp-32], rax
+	mov rax, [rdx+48]; mov [rsp-24], rax
+	mov rax, [rdx+56]; mov [rsp-16], rax
+	mov rax, [rdx+64]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-72]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-64]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-56]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-48]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-40]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-32]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-24]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-16]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-8]; adcx r13, rax; adox r14, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-72]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-64]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-56]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-48]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-40]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-32]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-24]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-16]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-8]; adox r14, [rip+.Lzero]; adcx r13, rax
 	adc r14, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14
 	mov eax, 0
 	adc eax, 0
 	pop r14; .cfi_adjust_cfa_offset -8; .cfi_restore r14
@@ -6567,11 +7564,11 @@ isomt_adx_strip_multiple_9:
 	.size isomt_adx_strip_multiple_9, .-isomt_adx_strip_multiple_9
 
 	.p2align 6
-	.globl isomt_adx_strip_multiple_10
-	.hidden isomt_adx_strip_multiple_10
 	.type isomt_adx_strip_multiple_10, @function
 isomt_adx_strip_multiple_10:
 	.cfi_startproc
+	.globl isomt_adx_strip_multiple_10
+	.hidden isomt_adx_strip_multiple_10
 	_CET_ENDBR
 	push rbx; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbx, 0
 	push rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset rbp, 0
@@ -6580,73 +7577,45 @@ isomt_adx_strip_multiple_10:
 	push r14; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r14, 0
 	push r15; .cfi_adjust_cfa_offset 8; .cfi_rel_offset r15, 0
 	lea rax, [rdi+8*rcx]
-	mov qword ptr [rsp-88], rax
-	mov qword ptr [rsp-120], 0
-	mov qword ptr [rsp-112], r8
-	mov rax, qword ptr [rdx]; mov qword ptr [rsp-80], rax
-	mov rax, qword ptr [rdx+8]; mov qword ptr [rsp-72], rax
-	mov rax, qword ptr [rdx+16]; mov qword ptr [rsp-64], rax
-	mov rax, qword ptr [rdx+24]; mov qword ptr [rsp-56], rax
-	mov rax, qword ptr [rdx+32]; mov qword ptr [rsp-48], rax
-	mov rax, qword ptr [rdx+40]; mov qword ptr [rsp-40], rax
-	mov rax, qword ptr [rdx+48]; mov qword ptr [rsp-32], rax
-	mov rax, qword ptr [rdx+56]; mov qword ptr [rsp-24], rax
-	mov rax, qword ptr [rdx+64]; mov qword ptr [rsp-16], rax
-	mov rax, qword ptr [rdx+72]; mov qword ptr [rsp-8], rax
-	xor r8, r8
-	xor r9, r9
-	xor r10, r10
-	xor r11, r11
-	xor rbx, rbx
-	xor rbp, rbp
-	xor r12, r12
-	xor r13, r13
-	xor r14, r14
-	xor r15, r15
+	mov [rsp-88], rax
+	mov [rsp-112], r8
+	mov rax, [rdx]; mov [rsp-80], rax
+	mov rax, [rdx+8]; mov [rsp-72], rax
+	mov rax, [rdx+16]; mov [rsp-64], rax
+	mov rax, [rdx+24]; mov [rsp-56], rax
+	mov rax, [rdx+32]; mov [rsp-48], rax
+	mov rax, [rdx+40]; mov [rsp-40], rax
+	mov rax, [rdx+48]; mov [rsp-32], rax
+	mov rax, [rdx+56]; mov [rsp-24], rax
+	mov rax, [rdx+64]; mov [rsp-16], rax
+	mov rax, [rdx+72]; mov [rsp-8], rax
+	xor r8, r8; xor r9, r9; xor r10, r10; xor r11, r11; xor rbx, rbx; xor rbp, rbp; xor r12, r12; xor r13, r13; xor r14, r14; xor r15, r15
 	sub rsi, rdi
 	.p2align 4
 1:
-	mov rdx, qword ptr [rdi+rsi]
+	mov rdx, [rdi+rsi]
 	xor eax, eax
 	mov rcx, r8
-	adox rcx, qword ptr [rdi]
-	mulx r8, rax, qword ptr [rsp-80]; adcx rcx, rax; adox r8, r9
-	mov qword ptr [rdi], rcx
-	mulx r9, rax, qword ptr [rsp-72]; adcx r8, rax; adox r9, r10
-	mulx r10, rax, qword ptr [rsp-64]; adcx r9, rax; adox r10, r11
-	mulx r11, rax, qword ptr [rsp-56]; adcx r10, rax; adox r11, rbx
-	mulx rbx, rax, qword ptr [rsp-48]; adcx r11, rax; adox rbx, rbp
-	mulx rbp, rax, qword ptr [rsp-40]; adcx rbx, rax; adox rbp, r12
-	mulx r12, rax, qword ptr [rsp-32]; adcx rbp, rax; adox r12, r13
-	mulx r13, rax, qword ptr [rsp-24]; adcx r12, rax; adox r13, r14
-	mulx r14, rax, qword ptr [rsp-16]; adcx r13, rax; adox r14, r15
-	mulx r15, rax, qword ptr [rsp-8]; adcx r14, rax; adox r15, qword ptr [rsp-120]
+	adox rcx, [rdi]
+	mulx r8, rax, [rsp-80]; adox r8, r9; adcx rcx, rax
+	mulx r9, rax, [rsp-72]; adox r9, r10; adcx r8, rax
+	mulx r10, rax, [rsp-64]; adox r10, r11; adcx r9, rax
+	mulx r11, rax, [rsp-56]; adox r11, rbx; adcx r10, rax
+	mulx rbx, rax, [rsp-48]; adox rbx, rbp; adcx r11, rax
+	mulx rbp, rax, [rsp-40]; adox rbp, r12; adcx rbx, rax
+	mulx r12, rax, [rsp-32]; adox r12, r13; adcx rbp, rax
+	mulx r13, rax, [rsp-24]; adox r13, r14; adcx r12, rax
+	mulx r14, rax, [rsp-16]; adox r14, r15; adcx r13, rax
+	mulx r15, rax, [rsp-8]; adox r15, [rip+.Lzero]; adcx r14, rax
 	adc r15, 0
+	mov [rdi], rcx
 	add rdi, 8
-	cmp rdi, qword ptr [rsp-88]
+	cmp rdi, [rsp-88]
 	jne 1b
-	mov rax, qword ptr [rsp-112]
+	mov rax, [rsp-112]
 	neg rax
-	adc r8, qword ptr [rdi]
-	adc r9, qword ptr [rdi+8]
-	adc r10, qword ptr [rdi+16]
-	adc r11, qword ptr [rdi+24]
-	adc rbx, qword ptr [rdi+32]
-	adc rbp, qword ptr [rdi+40]
-	adc r12, qword ptr [rdi+48]
-	adc r13, qword ptr [rdi+56]
-	adc r14, qword ptr [rdi+64]
-	adc r15, qword ptr [rdi+72]
-	mov qword ptr [rdi], r8
-	mov qword ptr [rdi+8], r9
-	mov qword ptr [rdi+16], r10
-	mov qword ptr [rdi+24], r11
-	mov qword ptr [rdi+32], rbx
-	mov qword ptr [rdi+40], rbp
-	mov qword ptr [rdi+48], r12
-	mov qword ptr [rdi+56], r13
-	mov qword ptr [rdi+64], r14
-	mov qword ptr [rdi+72], r15
+	adc r8, [rdi]; adc r9, [rdi+8]; adc r10, [rdi+16]; adc r11, [rdi+24]; adc rbx, [rdi+32]; adc rbp, [rdi+40]; adc r12, [rdi+48]; adc r13, [rdi+56]; adc r14, [rdi+64]; adc r15, [rdi+72]
+	mov [rdi], r8; mov [rdi+8], r9; mov [rdi+16], r10; mov [rdi+24], r11; mov [rdi+32], rbx; mov [rdi+40], rbp; mov [rdi+48], r12; mov [rdi+56], r13; mov [rdi+64], r14; mov [rdi+72], r15
 	mov eax, 0
 	adc eax, 0
 	pop r15; .cfi_adjust_cfa_offset -8; .cfi_restore r15
@@ -6660,11 +7629,11 @@ isomt_adx_strip_multiple_10:
 	.size isomt_adx_strip_multiple_10, .-isomt_adx_strip_multiple_10
 
 	.p2align 6
-	.globl isomt_adx_limbs_add
-	.hidden isomt_adx_limbs_add
 	.type isomt_adx_limbs_add, @function
 isomt_adx_limbs_add:
 	.cfi_startproc
+	.globl isomt_adx_limbs_add
+	.hidden isomt_adx_limbs_add
 	_CET_ENDBR
 	lea rdi, [rdi+8*rcx]
 	lea rsi, [rsi+8*rcx]
@@ -6681,9 +7650,9 @@ isomt_adx_limbs_add:
 	.rept 291
 1:
 	.pushsection .rodata; .long 1b-.Llimbs_add_entries; .popsection
-	mov rax, qword ptr [rsi+8*.Lstep+0]
-	adc rax, qword ptr [rdx+8*.Lstep+0]
-	mov qword ptr [rdi+8*.Lstep+0], rax
+	mov rax, [rsi+8*.Lstep+0]
+	adc rax, [rdx+8*.Lstep+0]
+	mov [rdi+8*.Lstep+0], rax
 	.set .Lstep, .Lstep+1
 	.endr
 	.pushsection .rodata; .Llimbs_add_entries: .popsection
@@ -6694,11 +7663,11 @@ isomt_adx_limbs_add:
 	.size isomt_adx_limbs_add, .-isomt_adx_limbs_add
 
 	.p2align 6
-	.globl isomt_adx_limbs_sub
-	.hidden isomt_adx_limbs_sub
 	.type isomt_adx_limbs_sub, @function
 isomt_adx_limbs_sub:
 	.cfi_startproc
+	.globl isomt_adx_limbs_sub
+	.hidden isomt_adx_limbs_sub
 	_CET_ENDBR
 	lea rdi, [rdi+8*rcx]
 	lea rsi, [rsi+8*rcx]
@@ -6715,9 +7684,9 @@ isomt_adx_limbs_sub:
 	.rept 291
 1:
 	.pushsection .rodata; .long 1b-.Llimbs_sub_entries; .popsection
-	mov rax, qword ptr [rsi+8*.Lstep+0]
-	sbb rax, qword ptr [rdx+8*.Lstep+0]
-	mov qword ptr [rdi+8*.Lstep+0], rax
+	mov rax, [rsi+8*.Lstep+0]
+	sbb rax, [rdx+8*.Lstep+0]
+	mov [rdi+8*.Lstep+0], rax
 	.set .Lstep, .Lstep+1
 	.endr
 	.pushsection .rodata; .Llimbs_sub_entries: .popsection
@@ -6728,14 +7697,91 @@ isomt_adx_limbs_sub:
 	.size isomt_adx_limbs_sub, .-isomt_adx_limbs_sub
 
 	.p2align 6
-	.globl isomt_adx_add_any
-	.hidden isomt_adx_add_any
+	.type isomt_adx_limbs_add_sub, @function
+isomt_adx_limbs_add_sub:
+	.cfi_startproc
+	.globl isomt_adx_limbs_add_sub
+	.hidden isomt_adx_limbs_add_sub
+	_CET_ENDBR
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r8, [r8+8*rcx]
+	lea r11, [rip+.Ladd_sub_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor eax, eax; stc
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -146
+	.rept 146
+1:
+	.pushsection .rodata; .long 1b-.Ladd_sub_entries; .popsection
+	mov r9, [r8+8*.Lstep+0]
+	not r9
+	adcx r9, [rsi+8*.Lstep+0]
+	adox r9, [rdx+8*.Lstep+0]
+	mov [rdi+8*.Lstep+0], r9
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Ladd_sub_entries: .popsection
+	mov eax, 0
+	seto al
+	adc rax, -1
+	ret
+	.cfi_endproc
+	.size isomt_adx_limbs_add_sub, .-isomt_adx_limbs_add_sub
+
+	.p2align 6
+	.type isomt_adx_add_chosen, @function
+isomt_adx_add_chosen:
+	.cfi_startproc
+	.globl isomt_adx_add_chosen
+	.hidden isomt_adx_add_chosen
+	_CET_ENDBR
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	lea r11, [rip+.Lchosen_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor r10d, r10d; test r8, r8
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -73
+	.rept 73
+1:
+	.pushsection .rodata; .long 1b-.Lchosen_entries; .popsection
+	mov rax, r10
+	cmovs rax, [rsi+8*.Lstep+0]
+	adcx rax, [rdi+8*.Lstep+0]
+	mov r9, r10
+	cmovnp r9, [rdx+8*.Lstep+0]
+	adox rax, r9
+	mov [rdi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Lchosen_entries: .popsection
+	mov eax, 0
+	seto al
+	adc eax, 0
+	ret
+	.cfi_endproc
+	.size isomt_adx_add_chosen, .-isomt_adx_add_chosen
+
+	.p2align 6
 	.type isomt_adx_add_any, @function
 isomt_adx_add_any:
 	.cfi_startproc
+	.globl isomt_adx_add_any
+	.hidden isomt_adx_add_any
 	_CET_ENDBR
 	mov r8, rcx
-	mov rcx, qword ptr [rdi+2336]
+	mov rcx, [rdi+2336]
 	lea rdi, [rdi+8*rcx]
 	lea rsi, [rsi+8*rcx]
 	lea rdx, [rdx+8*rcx]
@@ -6752,45 +7798,28 @@ isomt_adx_add_any:
 	.rept 145
 1:
 	.pushsection .rodata; .long 1b-.Ladd_entries; .popsection
-	mov r9, qword ptr [rdx+8*.Lstep+0]
-	adcx r9, qword ptr [r8+8*.Lstep+0]
-	adox r9, qword ptr [rdi+8*.Lstep+1176]
-	mov qword ptr [rsi+8*.Lstep+0], r9
+	mov r9, [rdx+8*.Lstep+0]
+	adcx r9, [r8+8*.Lstep+0]
+	adox r9, [rdi+8*.Lstep+1176]
+	mov [rsi+8*.Lstep+0], r9
 	.set .Lstep, .Lstep+1
 	.endr
 	.pushsection .rodata; .Ladd_entries: .popsection
-	lea r11, [rip+.Ladd_correction_entries]
-	mov rax, rcx
-	neg rax
-	movsxd rax, dword ptr [r11+4*rax]
-	add r11, rax
-	xor edx, edx; test r9, r9
-	notrack jmp r11
-	.pushsection .rodata; .p2align 2; .popsection
-	.set .Lstep, -145
-	.rept 145
-1:
-	.pushsection .rodata; .long 1b-.Ladd_correction_entries; .popsection
-	mov rax, rdx
-	cmovs rax, qword ptr [rdi+8*.Lstep+16]
-	adcx rax, qword ptr [rsi+8*.Lstep+0]
-	mov qword ptr [rsi+8*.Lstep+0], rax
-	.set .Lstep, .Lstep+1
-	.endr
-	.pushsection .rodata; .Ladd_correction_entries: .popsection
+	mov rdx, rsi
+	jmp .Lcorrect
 	ret
 	.cfi_endproc
 	.size isomt_adx_add_any, .-isomt_adx_add_any
 
 	.p2align 6
-	.globl isomt_adx_sub_any
-	.hidden isomt_adx_sub_any
 	.type isomt_adx_sub_any, @function
 isomt_adx_sub_any:
 	.cfi_startproc
+	.globl isomt_adx_sub_any
+	.hidden isomt_adx_sub_any
 	_CET_ENDBR
 	mov r8, rcx
-	mov rcx, qword ptr [rdi+2336]
+	mov rcx, [rdi+2336]
 	lea rdi, [rdi+8*rcx]
 	lea rsi, [rsi+8*rcx]
 	lea rdx, [rdx+8*rcx]
@@ -6807,41 +7836,60 @@ isomt_adx_sub_any:
 	.rept 145
 1:
 	.pushsection .rodata; .long 1b-.Lsub_entries; .popsection
-	mov r9, qword ptr [rdx+8*.Lstep+0]
-	sbb r9, qword ptr [r8+8*.Lstep+0]
-	mov qword ptr [rsi+8*.Lstep+0], r9
+	mov r9, [rdx+8*.Lstep+0]
+	sbb r9, [r8+8*.Lstep+0]
+	mov [rsi+8*.Lstep+0], r9
 	.set .Lstep, .Lstep+1
 	.endr
 	.pushsection .rodata; .Lsub_entries: .popsection
-	lea r11, [rip+.Lsub_correction_entries]
-	mov rax, rcx
-	neg rax
-	movsxd rax, dword ptr [r11+4*rax]
-	add r11, rax
-	xor edx, edx; test r9, r9
-	notrack jmp r11
-	.pushsection .rodata; .p2align 2; .popsection
-	.set .Lstep, -145
-	.rept 145
-1:
-	.pushsection .rodata; .long 1b-.Lsub_correction_entries; .popsection
-	mov rax, rdx
-	cmovs rax, qword ptr [rdi+8*.Lstep+16]
-	adcx rax, qword ptr [rsi+8*.Lstep+0]
-	mov qword ptr [rsi+8*.Lstep+0], rax
-	.set .Lstep, .Lstep+1
-	.endr
-	.pushsection .rodata; .Lsub_correction_entries: .popsection
+	mov rdx, rsi
+	jmp .Lcorrect
 	ret
 	.cfi_endproc
 	.size isomt_adx_sub_any, .-isomt_adx_sub_any
 
 	.p2align 6
-	.globl isomt_adx_add_multiple
-	.hidden isomt_adx_add_multiple
+	.type isomt_adx_correct, @function
+isomt_adx_correct:
+	.cfi_startproc
+	.globl isomt_adx_correct
+	.hidden isomt_adx_correct
+	_CET_ENDBR
+	mov rcx, [rdi+2336]
+	lea rdi, [rdi+8*rcx]
+	lea rsi, [rsi+8*rcx]
+	lea rdx, [rdx+8*rcx]
+	mov r9, [rdx-8]
+	.Lcorrect:
+	lea r11, [rip+.Lcorrection_entries]
+	mov rax, rcx
+	neg rax
+	movsxd rax, dword ptr [r11+4*rax]
+	add r11, rax
+	xor r8d, r8d; test r9, r9
+	notrack jmp r11
+	.pushsection .rodata; .p2align 2; .popsection
+	.set .Lstep, -145
+	.rept 145
+1:
+	.pushsection .rodata; .long 1b-.Lcorrection_entries; .popsection
+	mov rax, r8
+	cmovs rax, [rdi+8*.Lstep+16]
+	adcx rax, [rdx+8*.Lstep+0]
+	mov [rsi+8*.Lstep+0], rax
+	.set .Lstep, .Lstep+1
+	.endr
+	.pushsection .rodata; .Lcorrection_entries: .popsection
+	ret
+	.cfi_endproc
+	.size isomt_adx_correct, .-isomt_adx_correct
+
+	.p2align 6
 	.type isomt_adx_add_multiple, @function
 isomt_adx_add_multiple:
 	.cfi_startproc
+	.globl isomt_adx_add_multiple
+	.hidden isomt_adx_add_multiple
 	_CET_ENDBR
 	lea rdi, [rdi+8*rcx]
 	lea rsi, [rsi+8*rcx]
@@ -6857,10 +7905,10 @@ isomt_adx_add_multiple:
 	.rept 145
 1:
 	.pushsection .rodata; .long 1b-.Lmultiple_entries; .popsection
-	mulx r9, rax, qword ptr [rsi+8*.Lstep+0]
+	mulx r9, rax, [rsi+8*.Lstep+0]
 	adcx rax, r8
-	adox rax, qword ptr [rdi+8*.Lstep+0]
-	mov qword ptr [rdi+8*.Lstep+0], rax
+	adox rax, [rdi+8*.Lstep+0]
+	mov [rdi+8*.Lstep+0], rax
 	mov r8, r9
 	.set .Lstep, .Lstep+1
 	.endr
@@ -6870,11 +7918,11 @@ isomt_adx_add_multiple:
 	.size isomt_adx_add_multiple, .-isomt_adx_add_multiple
 
 	.p2align 6
-	.globl isomt_adx_add_diagonal
-	.hidden isomt_adx_add_diagonal
 	.type isomt_adx_add_diagonal, @function
 isomt_adx_add_diagonal:
 	.cfi_startproc
+	.globl isomt_adx_add_diagonal
+	.hidden isomt_adx_add_diagonal
 	_CET_ENDBR
 	mov rcx, rdx
 	lea rdi, [rdi+8*rcx]
@@ -6892,16 +7940,9 @@ isomt_adx_add_diagonal:
 	.rept 145
 1:
 	.pushsection .rodata; .long 1b-.Ldiagonal_entries; .popsection
-	mov rdx, qword ptr [rsi+8*.Lstep+0]
-	mulx r9, r8, rdx
-	mov rax, qword ptr [rdi+16*.Lstep+0]
-	adcx rax, rax
-	adox rax, r8
-	mov qword ptr [rdi+16*.Lstep+0], rax
-	mov rax, qword ptr [rdi+16*.Lstep+8]
-	adcx rax, rax
-	adox rax, r9
-	mov qword ptr [rdi+16*.Lstep+8], rax
+	mov rdx, [rsi+8*.Lstep+0]; mulx r9, r8, rdx
+	mov rax, [rdi+16*.Lstep+0]; adcx rax, rax; adox rax, r8; mov [rdi+16*.Lstep+0], rax
+	mov rax, [rdi+16*.Lstep+8]; adcx rax, rax; adox rax, r9; mov [rdi+16*.Lstep+8], rax
 	.set .Lstep, .Lstep+1
 	.endr
 	.pushsection .rodata; .Ldiagonal_entries: .popsection
@@ -6909,4 +7950,7 @@ isomt_adx_add_diagonal:
 	.cfi_endproc
 	.size isomt_adx_add_diagonal, .-isomt_adx_add_diagonal
 
+	.section .rodata
+	.p2align 3
+	.Lzero: .quad 0
 	.section .note.GNU-stack,"",@progbits

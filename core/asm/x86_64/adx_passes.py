@@ -1,4 +1,4 @@
-"""Passes over any number of limbs. field_adx_strips.c has their contracts.
+"""Passes over any number of limbs. adx_passes.h has their contracts.
 
 A loop's counter would disturb the flags that carry, so a pass is unrolled to its greatest length
 and entered n steps before its end, as a `switch` would be. Its pointers are just past their arrays.
@@ -7,12 +7,13 @@ and entered n steps before its end, as a `switch` would be. Its pointers are jus
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from adx_rows import diagonal_step
 from adx_syntax import LIMBS, MAX_LIMBS, NEG_P, P, at, emit, function
 
 
 def current(pointer: str, offset: int = 0, stride: int = 1) -> str:
     """The limb of this step."""
-    return f"qword ptr [{pointer}+{8 * stride}*.Lstep{offset:+d}]"
+    return f"[{pointer}+{8 * stride}*.Lstep{offset:+d}]"
 
 
 def point_past(*pointers: str) -> None:
@@ -44,8 +45,29 @@ def integer(name: str, instruction: str) -> None:
         emit("mov eax, 0", "adc eax, 0")
 
 
+def add_and_subtract() -> None:
+    """(r, a, b, n, c). Adds the complement of c, and 1."""
+    with function("limbs_add_sub", []):
+        point_past("rdi", "rsi", "rdx", "r8")
+        with sweep("add_sub", MAX_LIMBS + 1, set_flags="xor eax, eax; stc"):
+            emit(f"mov r9, {current('r8')}", "not r9", f"adcx r9, {current('rsi')}")
+            emit(f"adox r9, {current('rdx')}", f"mov {current('rdi')}, r9")
+        emit("mov eax, 0", "seto al", "adc rax, -1")
+
+
+def add_chosen() -> None:
+    """(t, a, b, n, choice). The sign flag chooses a, and the parity flag b."""
+    with function("add_chosen", []):
+        point_past("rdi", "rsi", "rdx")
+        with sweep("chosen", MAX_LIMBS // 2 + 1, set_flags="xor r10d, r10d; test r8, r8"):
+            emit("mov rax, r10", f"cmovs rax, {current('rsi')}", f"adcx rax, {current('rdi')}")
+            emit("mov r9, r10", f"cmovnp r9, {current('rdx')}", "adox rax, r9")
+            emit(f"mov {current('rdi')}, rax")
+        emit("mov eax, 0", "seto al", "adc eax, 0")
+
+
 def modular(name: str, *, subtract: bool) -> None:
-    """(F, r, a, b). Takes a - b or a + b - p, and adds p if the top bit, its sign, is set."""
+    """(F, r, a, b). Takes a - b or a + b - p, and ends in `correction`."""
     with function(f"{name}_any", []):
         emit("mov r8, rcx", f"mov rcx, {at('rdi', LIMBS)}")
         point_past("rdi", "rsi", "rdx", "r8")
@@ -56,8 +78,17 @@ def modular(name: str, *, subtract: bool) -> None:
             else:
                 emit(f"adcx r9, {current('r8')}", f"adox r9, {current('rdi', NEG_P)}")
             emit(f"mov {current('rsi')}, r9")
-        with sweep(f"{name}_correction", MAX_LIMBS, set_flags="xor edx, edx; test r9, r9"):
-            emit("mov rax, rdx", f"cmovs rax, {current('rdi', P)}", f"adcx rax, {current('rsi')}")
+        emit("mov rdx, rsi", "jmp .Lcorrect")
+
+
+def correction() -> None:
+    """(F, r, a). Adds p to a if its top bit, its sign, is set."""
+    with function("correct", []):
+        emit(f"mov rcx, {at('rdi', LIMBS)}")
+        point_past("rdi", "rsi", "rdx")
+        emit(f"mov r9, {at('rdx', -8)}", ".Lcorrect:")
+        with sweep("correction", MAX_LIMBS, set_flags="xor r8d, r8d; test r9, r9"):
+            emit("mov rax, r8", f"cmovs rax, {current('rdi', P)}", f"adcx rax, {current('rdx')}")
             emit(f"mov {current('rsi')}, rax")
 
 
@@ -71,21 +102,21 @@ def add_multiple() -> None:
 
 
 def add_diagonal() -> None:
-    """(t, a, n). Doubles along the carry flag, and adds the squares along the overflow flag."""
+    """(t, a, n)."""
     with function("add_diagonal", []):
         emit("mov rcx, rdx")
         point_past("rdi", "rdi", "rsi")
         with sweep("diagonal", MAX_LIMBS):
-            emit(f"mov rdx, {current('rsi')}", "mulx r9, r8, rdx")
-            for half, offset in (("r8", 0), ("r9", 8)):
-                word = current("rdi", offset, stride=2)
-                emit(f"mov rax, {word}", "adcx rax, rax", f"adox rax, {half}", f"mov {word}, rax")
+            diagonal_step([current("rdi", offset, stride=2) for offset in (0, 8)], current("rsi"))
 
 
 def routines() -> None:
     integer("add", "adc")
     integer("sub", "sbb")
+    add_and_subtract()
+    add_chosen()
     modular("add", subtract=False)
     modular("sub", subtract=True)
+    correction()
     add_multiple()
     add_diagonal()

@@ -1,21 +1,21 @@
-"""Strips: the product of a block of k limbs and a stream of any length. See field_adx_strips.c.
+"""Strips: the product of a block of k limbs and a stream of any length. See field_adx_wide.c.
 
 The block lies in the red zone, and k limbs of the running sum in a window of registers. A row takes
 one limb of the stream and one of the sum in memory, and gives the latter back finished. With
-B = 2^64, window + block * limb + limb < B^(k + 1), so no carry leaves a row. Each high half lands
-one register down, which slides the window for free and lets a single row be the loop's body.
+B = 2^64, window + block * limb + limb < B^(k + 1), so no carry leaves a row. The window slides
+(adx_rows.py), so a single row is the loop's body.
 """
 
 from collections.abc import Sequence
 
-from adx_syntax import at, each, emit, function, limbs, local, move
+from adx_rows import sliding_row
+from adx_syntax import add, at, clear, each, emit, function, limbs, local, move
 
 WIDTHS = range(5, 11)
 MULTIPLE_WIDTHS = range(3, 11)
 
 WINDOW = ("r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15")
-FINISHED = "rcx"  # the limb that leaves the window
-END, SUM, NEG_INVERSE, CARRY, ZERO = (local(len(WINDOW) + i) for i in range(5))
+END, SUM, NEG_INVERSE, CARRY = (local(len(WINDOW) + i) for i in range(4))
 
 
 def block_of(k: int) -> list[str]:
@@ -25,21 +25,12 @@ def block_of(k: int) -> list[str]:
 
 def row(window: Sequence[str], block: Sequence[str], word: str | None) -> None:
     """(window, word) = window + block * rdx + word. With no word, the low limb is dropped."""
-    emit("xor eax, eax", f"mov {FINISHED}, {window[0]}")
-    if word:
-        emit(f"adox {FINISHED}, {word}")
-    for j, high in enumerate(window):
-        below = window[j - 1] if j else FINISHED
-        above = window[j + 1] if j + 1 < len(window) else ZERO
-        emit(f"mulx {high}, rax, {block[j]}; adcx {below}, rax; adox {high}, {above}")
-        if word and j == 0:
-            emit(f"mov {word}, {FINISHED}")
-    emit(f"adc {window[-1]}, 0")
+    sliding_row(window, block, "rcx", addend=word, low=word)
 
 
 def prepare_rows() -> None:
     """The sum at rdi takes rcx rows."""
-    emit("lea rax, [rdi+8*rcx]", f"mov {END}, rax", f"mov {ZERO}, 0")
+    emit("lea rax, [rdi+8*rcx]", f"mov {END}, rax")
 
 
 def copy_block(k: int, pointer: str) -> None:
@@ -54,7 +45,7 @@ def rows(k: int, skipped: int) -> None:
         emit(f"add rdi, {8 * skipped}", f"cmp rdi, {END}", "je 2f")
     emit(".p2align 4")
     print("1:")
-    emit("mov rdx, qword ptr [rdi+rsi]")
+    emit("mov rdx, [rdi+rsi]")
     row(WINDOW[:k], block_of(k), at("rdi", 0))
     emit("add rdi, 8", f"cmp rdi, {END}", "jne 1b")
     if skipped:
@@ -67,11 +58,11 @@ def product(k: int) -> None:
     with function(f"strip_product_{k}", window):
         prepare_rows()
         copy_block(k, "rdx")
-        each("xor", "xor", window, window)
+        clear(window)
         rows(k, 0)
-        each("add", "adc", window, top)
+        add(window, top)
         move(top, window)
-        emit(f"adc {at('rdi', 8 * k)}, 0")
+        emit(f"adc qword ptr {at('rdi', 8 * k)}, 0")
 
 
 def triangle(k: int) -> None:
@@ -84,7 +75,7 @@ def triangle(k: int) -> None:
         emit("mov rcx, rdx")
         prepare_rows()
         copy_block(k, "rsi")
-        each("xor", "xor", window, window)
+        clear(window)
         for j in range(1, k):
             emit(f"mov rdx, {at('rsi', 8 * j)}")
             row(window[:j], limbs("rsi", j), at("rdi", 8 * j))
@@ -114,7 +105,7 @@ def reduction(k: int) -> None:
         move(window, limbs("rdi", k))
         emit(f"mov rdi, {-k}", ".p2align 4")
         print("1:")
-        emit(f"mov rdx, {NEG_INVERSE}", f"imul rdx, {window[0]}", "mov qword ptr [rsp+8*rdi], rdx")
+        emit(f"mov rdx, {NEG_INVERSE}", f"imul rdx, {window[0]}", "mov [rsp+8*rdi], rdx")
         row(window, limbs("rsi", k), None)
         emit("add rdi, 1", "jnz 1b", f"mov rdi, {SUM}")
         rows(k, k)
@@ -128,7 +119,7 @@ def multiple(k: int) -> None:
         prepare_rows()
         emit(f"mov {CARRY}, r8")
         copy_block(k, "rdx")
-        each("xor", "xor", window, window)
+        clear(window)
         rows(k, 0)
         add_window_and_carry(window)
 

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Prints the MULX/ADX routines (adx.S). No branch or address in them depends on an element."""
 
+import adx_blocks
 import adx_passes
+import adx_quadratic
 import adx_resident
 import adx_strips
 from adx_syntax import emit
@@ -12,9 +14,12 @@ def main() -> None:
     print("#include <cet.h>")
     emit(".intel_syntax noprefix", ".text")
     adx_resident.routines()
+    adx_quadratic.routines()
+    adx_blocks.routines()
     adx_strips.routines()
     adx_passes.routines()
     print()
+    emit(".section .rodata", ".p2align 3", ".Lzero: .quad 0")
     emit('.section .note.GNU-stack,"",@progbits')
 
 

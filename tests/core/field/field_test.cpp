@@ -175,7 +175,7 @@ TEST_P(Field, InversesAndLegendreSymbolsAgreeWithGmp) {
 // Montgomery's arithmetic on the stored limbs of a scalar field, where any odd modulus will do.
 class StoredLimbs {
 public:
-    StoredLimbs(const Int &odd, const backend *which)
+    StoredLimbs(const Int &odd, const backend *which, const std::vector<Int> &more = {})
         : K(odd, which), F(K.F), w(static_cast<ptrdiff_t>(F->words)), p(odd),
           inverseOfR(inverse(power(LIMB_BITS * static_cast<unsigned>(w)), p)) {
         const unsigned bits = static_cast<unsigned>(mpz_sizeinbase(p.get_mpz_t(), 2));
@@ -187,6 +187,7 @@ public:
         for (int i = 0; i < 3; i++)
             mpz_rrandomb(values.emplace_back().get_mpz_t(), state, bits - 1);
         gmp_randclear(state);
+        values.insert(values.end(), more.begin(), more.end());
         all = K.room(values.size() * F->words);
         r = K.room(2 * F->words);
         for (size_t i = 0; i < values.size(); i++)
@@ -239,6 +240,16 @@ public:
         }
     }
 
+    // The dot product of the last `terms` values with the `terms` before them.
+    void expectLastDot(size_t terms) {
+        const size_t second = values.size() - terms, first = second - terms;
+        Int sum = 0;
+        for (size_t i = 0; i < terms; i++)
+            sum += values[first + i] * values[second + i];
+        F->dot(F, r, all + first * F->words, w, all + second * F->words, w, terms);
+        ASSERT_EQ(output(), reduced(sum));
+    }
+
 private:
     const fe *copyInOutput(const fe *a) {
         fe_copy(F, r, a, 1);
@@ -284,6 +295,40 @@ TEST_P(ScalarField, AgreesWithGmpAtEveryLimbCount) {
             stored.expectPairs();
             stored.expectDots();
         }
+    }
+}
+
+// Karatsuba's differences then take each sign or vanish, and carries run through whole parts.
+TEST_P(ScalarField, AgreesWithGmpWhereEachQuarterIsExtreme) {
+    std::mt19937 generator;
+    for (const unsigned limbs : {10, 12, 14, 16, 20, 25, 32, 48, 64}) {
+        const Int p = power(LIMB_BITS * limbs - 1) - 419;
+        std::vector<Int> values(60);
+        for (Int &x : values) {
+            for (unsigned i = 0; i < 4; i++) {
+                const unsigned from = (i * limbs + 3) / 4, to = ((i + 1) * limbs + 3) / 4;
+                const Int size = power(LIMB_BITS * (to - from));
+                const std::array<Int, 6> choices = {0, 1, size / 2, size - 2, size - 1, size - 1};
+                x += choices[generator() % choices.size()] << (LIMB_BITS * from);
+            }
+            x = std::min<Int>(x % power(LIMB_BITS * limbs - 1), p - 1);
+        }
+        SCOPED_TRACE(testing::Message() << limbs << " limbs");
+        StoredLimbs stored(p, GetParam(), values);
+        stored.expectPairs();
+        stored.expectDots();
+    }
+}
+
+// adx folds the low half of 32 limbs with 2^-1024 mod p, which is nearly p here. With that half and
+// the other's quotient all ones, the reduction passes 2p.
+TEST_P(ScalarField, ReducesTheLargestFoldUnderAnyTopLimb) {
+    const Int half = power(1024), ones = half - 1;
+    for (unsigned bit = 31 * LIMB_BITS; bit < 32 * LIMB_BITS - 1; bit++) {
+        const Int p = power(bit) + 1, fold = inverse(half, p);
+        const Int upper = mod(-ones * (fold + p), half);
+        SCOPED_TRACE(testing::Message() << "modulus 2^" << bit << " + 1");
+        StoredLimbs(p, GetParam(), {p - 1, ones, upper, p - 1, 1, half}).expectLastDot(3);
     }
 }
 
