@@ -11,11 +11,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         "bsidh_mt batch -t 1",
         "csidh_mt batch -t 1 --format circl",
         "bsidh_mt batch -t 1 --format sibc --raw",
+        "csidh_mt batch -t 1 --format highctidh --dh",
     };
     if (size == 0)
         return 0;
     const outcome result =
         run_command(commands[data[0] % (sizeof commands / sizeof *commands)], data + 1, size - 1);
+    if (result.status == ABANDONED)
+        return 0;
     size_t answers = 0, most = 1;
     bool refused = false;
     for (const char *line = result.output; *line; line = strchr(line, '\n') + 1, answers++) {

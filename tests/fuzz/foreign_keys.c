@@ -27,10 +27,10 @@ static void import(const isomt_key_type *type, const uint8_t *foreign, size_t fo
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const isomt_params *params = size >= 3 ? isomt_params_at(data[0] % 16) : NULL;
+    const isomt_params *params = size >= 3 ? isomt_params_at(data[0] % 32) : NULL;
     if (!params)
         return 0;
-    const isomt_key_type type = {(isomt_format)(data[1] % 4), (isomt_key_kind)(data[1] / 4 % 8),
+    const isomt_key_type type = {(isomt_format)(data[1] % 8), (isomt_key_kind)(data[1] / 8 % 8),
                                  params, isomt_keyspace_at(params, data[2] / 2),
                                  data[2] % 2 ? ISOMT_SIDE_B : ISOMT_SIDE_A};
     const size_t foreign_size = isomt_format_size(&type);
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(foreign);
 
     /* The programs add raw files, and hints at the format that would fit. */
-    if (type.kind == ISOMT_KEY_SECRET) {
+    if (type.kind == ISOMT_KEY_SECRET && isomt_format_name(type.format)) {
         char line[256];
         snprintf(
             line, sizeof line, "%csidh_mt convert --from %s --to isomt --kind secret -p %s%s%s -",
@@ -53,6 +53,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             type.keyspace ? isomt_keyspace_name(type.keyspace) : "");
         const outcome result = run_command(line, data, size);
         expect((result.status == 0) == (*result.output != '\0'), "a key or a refusal, never both");
+    }
+    if (type.kind == ISOMT_KEY_KEM_SECRET && type.format == ISOMT_FORMAT_SIKE && foreign_size > 0) {
+        char line[256]; /* with no ciphertext, so that the key is read and not used */
+        snprintf(line, sizeof line, "bsidh_mt decaps -t 1 --format sike -p %s - kem.answer",
+                 isomt_params_name(params));
+        expect(run_command(line, data, size).status != 0, "a refusal");
     }
     return 0;
 }

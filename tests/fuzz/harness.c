@@ -16,12 +16,6 @@
 
 int csidh_main(int argc, char **argv), bsidh_main(int argc, char **argv);
 
-/* The linker sends the programs' calls of these functions here. */
-#define WRAP(type, name, ...)                                                                      \
-    type __real_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__);                                                               \
-    type __wrap_##name(__VA_ARGS__)
-
 static _Thread_local bool running;
 static jmp_buf way_out;
 static int exit_status;
@@ -115,15 +109,23 @@ WRAP(void, BN_CTX_free, BN_CTX *pool) {
     __real_BN_CTX_free(pool);
 }
 
-WRAP(void, _Exit, int status) {
-    if (!running || status > EXIT_SYSTEM) /* the fuzzer itself, from a signal handler */
-        __real__Exit(status);
+static _Noreturn void end_run(int status) {
     if (open_text)
         __wrap_fclose(open_text);
     __wrap_BN_CTX_free(open_pool);
     hints_end();
     exit_status = status;
     longjmp(way_out, 1);
+}
+
+WRAP(void, _Exit, int status) {
+    if (!running || status > EXIT_SYSTEM) /* the fuzzer itself, from a signal handler */
+        __real__Exit(status);
+    end_run(status);
+}
+
+void abandon_run(void) {
+    end_run(ABANDONED);
 }
 
 /* Only UTF-8 text: no C0 control but the line end, no DEL, and no C1 control. */
@@ -157,14 +159,14 @@ outcome run_guarded(void (*function)(void *), void *argument) {
     while (held_count > 0)
         __real_free(held[--held_count]);
     expect(exit_status <= EXIT_USAGE, texts[1]);
-    expect(exit_status == 0 || sizes[1] > 0, "a reason for a refusal");
+    expect(exit_status <= 0 || sizes[1] > 0, "a reason for a refusal");
     expect(is_safe_to_show(texts[0]) && is_safe_to_show(texts[1]), "no control characters");
     expect(strlen(texts[0]) == sizes[0] && strlen(texts[1]) == sizes[1], "no zero bytes");
     return (outcome){exit_status, texts[0], texts[1]};
 }
 
 static void run_main(void *line) {
-    char *words[32] = {0}, *rest = line;
+    char *words[LONGEST_COMMAND + 1] = {0}, *rest = line;
     int count = 0;
     while (rest)
         words[count++] = strsep(&rest, " ");
@@ -173,7 +175,7 @@ static void run_main(void *line) {
 }
 
 outcome run_command(const char *line, const uint8_t *input, size_t size) {
-    static char copy[256];
+    static char copy[LONGEST_COMMAND];
     const int file = memfd_create("input", 0), here = open(".", O_RDONLY | O_DIRECTORY);
     expect(write(file, input, size) == (ssize_t)size && lseek(file, 0, SEEK_SET) == 0 &&
                dup2(file, STDIN_FILENO) >= 0 && chdir(GOLDEN_DIRECTORY) == 0,

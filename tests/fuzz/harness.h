@@ -8,6 +8,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* The linker sends the programs' calls of a function to its wrapper. */
+#define WRAP(type, name, ...)                                                                      \
+    type __real_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__)
+
+enum { ABANDONED = -1, LONGEST_COMMAND = 1024 };
+
 /* Each run's, until the next. */
 typedef struct outcome {
     int status;
@@ -20,6 +28,9 @@ void expect(bool condition, const char *what);
 /* No status may be a system failure, no message may hold a control character, and a run that
  * returns must have freed everything. */
 outcome run_guarded(void (*function)(void *), void *argument);
+
+/* Ends a run that would take too long. Its status is ABANDONED. */
+_Noreturn void abandon_run(void);
 
 /* A command line, split at spaces, with those bytes on standard input. It runs among the golden
  * files. */
