@@ -5520,15 +5520,13 @@ adx_product_32:
 	add r15, rcx
 	sub r15, rax
 	sub r15, rsi
-	mov rcx, r15
-	sar rcx, 63
 	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
-	add r8, r15; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	add r8, r15; adc r9, 0; adc r10, 0; adc r11, 0; adc rbx, 0; adc r12, 0; adc r13, 0; adc r14, 0
 	sbb rax, rax
 	mov [rdi+384], r8; mov [rdi+392], r9; mov [rdi+400], r10; mov [rdi+408], r11; mov [rdi+416], rbx; mov [rdi+424], r12; mov [rdi+432], r13; mov [rdi+440], r14
 	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
 	neg rax
-	adc r8, rcx; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	adc r8, 0; adc r9, 0; adc r10, 0; adc r11, 0; adc rbx, 0; adc r12, 0; adc r13, 0; adc r14, 0
 	sbb rax, rax
 	mov [rdi+448], r8; mov [rdi+456], r9; mov [rdi+464], r10; mov [rdi+472], r11; mov [rdi+480], rbx; mov [rdi+488], r12; mov [rdi+496], r13; mov [rdi+504], r14
 	add rsp, 928; .cfi_adjust_cfa_offset -928
@@ -5650,15 +5648,13 @@ adx_square_32:
 	add r15, rcx
 	sub r15, rax
 	sub r15, rsi
-	mov rcx, r15
-	sar rcx, 63
 	mov r8, [rdi+384]; mov r9, [rdi+392]; mov r10, [rdi+400]; mov r11, [rdi+408]; mov rbx, [rdi+416]; mov r12, [rdi+424]; mov r13, [rdi+432]; mov r14, [rdi+440]
-	add r8, r15; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	add r8, r15; adc r9, 0; adc r10, 0; adc r11, 0; adc rbx, 0; adc r12, 0; adc r13, 0; adc r14, 0
 	sbb rax, rax
 	mov [rdi+384], r8; mov [rdi+392], r9; mov [rdi+400], r10; mov [rdi+408], r11; mov [rdi+416], rbx; mov [rdi+424], r12; mov [rdi+432], r13; mov [rdi+440], r14
 	mov r8, [rdi+448]; mov r9, [rdi+456]; mov r10, [rdi+464]; mov r11, [rdi+472]; mov rbx, [rdi+480]; mov r12, [rdi+488]; mov r13, [rdi+496]; mov r14, [rdi+504]
 	neg rax
-	adc r8, rcx; adc r9, rcx; adc r10, rcx; adc r11, rcx; adc rbx, rcx; adc r12, rcx; adc r13, rcx; adc r14, rcx
+	adc r8, 0; adc r9, 0; adc r10, 0; adc r11, 0; adc rbx, 0; adc r12, 0; adc r13, 0; adc r14, 0
 	sbb rax, rax
 	mov [rdi+448], r8; mov [rdi+456], r9; mov [rdi+464], r10; mov [rdi+472], r11; mov [rdi+480], rbx; mov [rdi+488], r12; mov [rdi+496], r13; mov [rdi+504], r14
 	add rsp, 672; .cfi_adjust_cfa_offset -672

@@ -186,8 +186,7 @@ def two_levels(operation: str) -> None:
         carried = (("adc", u, "rdx"), ("sbb", de[h:], "rcx"), ("adc", xe, "rax"))
         long_sum(t[2], t[3], *(Term(*x, carries_in=True) for x in carried), Term("adc", yd, "rsi"))
         emit(f"sub {top}, rdx", f"add {top}, rcx", f"sub {top}, rax", f"sub {top}, rsi")
-        emit(f"mov rcx, {top}", "sar rcx, 63")
-        long_sum(t[3], t[3], Term("adc", [top, *["rcx"] * (h - 1)], "rax"))
+        long_sum(t[3], t[3], Term("adc", [top, *["0"] * (h - 1)], "rax"))
 
 
 def reduction(k: int) -> None:
