@@ -309,7 +309,7 @@ TEST_P(ScalarField, AgreesWithGmpWhereEachQuarterIsExtreme) {
                 const unsigned from = (i * limbs + 3) / 4, to = ((i + 1) * limbs + 3) / 4;
                 const Int size = power(LIMB_BITS * (to - from));
                 const std::array<Int, 6> choices = {0, 1, size / 2, size - 2, size - 1, size - 1};
-                x += choices[generator() % choices.size()] << (LIMB_BITS * from);
+                x += choices[generator() % choices.size()] * power(LIMB_BITS * from);
             }
             x = std::min<Int>(x % power(LIMB_BITS * limbs - 1), p - 1);
         }

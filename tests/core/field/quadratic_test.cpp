@@ -171,11 +171,11 @@ INSTANTIATE_TEST_SUITE_P(, ScalarQuadraticField, testing::ValuesIn(backendsWithL
 // A product's parts need a quotient from p = R/3 on. p + 1 ends in every number of zero limbs.
 TEST_P(ScalarQuadraticField, AgreesWithGmpOnCarryHeavyLimbs) {
     gmp_randclass generator(gmp_randinit_mt);
-    for (const unsigned limbs : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16, 25, 32, 48, 144}) {
+    for (const size_t limbs : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16, 25, 32, 48, 144}) {
         const Int R = Int(1) << (LIMB_BITS * limbs), patternless = generator.get_z_range(R / 2);
         std::vector<Int> moduli = {R / 2 - 1, R / 3 - (R >> 30), R / 3 + 2, (R >> LIMB_BITS) + 418,
                                    patternless};
-        for (unsigned zeros = 1; zeros < limbs && limbs < 14; zeros++)
+        for (size_t zeros = 1; zeros < limbs && limbs < 14; zeros++)
             moduli.emplace_back((patternless | R / 8 * (1 + zeros % 2 * 2)) |
                                 ((Int(1) << (LIMB_BITS * zeros)) - 1));
         for (const Int &p : moduli) {
