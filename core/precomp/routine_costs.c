@@ -57,7 +57,7 @@ routine_costs costs_scaled(routine_costs costs, double ratio, size_t bits) {
     costs.task = 60;
     costs.handover = 500;
     costs.planning = 85;
-    costs.region = 40000;
+    costs.region = 12000;
     costs.handover_kib = 65;
     costs.contention = 75;
     costs.wake = 55000;
