@@ -14,7 +14,7 @@ public:
         cost_model_init(model.get(), bench.owner->costs);
         multiplier chain;
         multiplier_init(&chain, degree);
-        ijk = choose_index_system(model.get(), 1U << method, &chain, POINTS, 1);
+        ijk = choose_index_system(model.get(), &chain, {1U << method, POINTS, 1, false, false});
         whole = resultant_chunk_ranges(&ijk, 0, 1);
         storage.resize(kps_chunk_storage_size(&ijk, &whole));
         kps_chunk_init(&chunk, &ijk, &whole, storage.data(),

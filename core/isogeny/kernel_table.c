@@ -219,19 +219,18 @@ static void fill_rest(const kernel_table *table, const kps_chunk *chunk, multipl
     }
 }
 
-/* r[k] = u^(n - k) v^k for k <= n, by doubling the degree or raising it by one. The elements of r
- * are w limbs apart. */
-static void raise_monomials(const field *W, fe *r, size_t w, const fe *uv, size_t n) {
+/* r[k] = u^(n - k) v^k for k <= n, by doubling the degree or raising it by one. */
+static void raise_monomials(const field *W, fe *r, const fe *uv, size_t n) {
+    const size_t w = W->words;
     if (n == 1) {
-        fe_copy(W, r, uv, 1);
-        fe_copy(W, r + w, uv + W->words, 1);
+        fe_copy(W, r, uv, 2);
     } else if (n % 2 == 1) {
-        raise_monomials(W, r, w, uv, n - 1);
-        fe_mul(W, r + n * w, r + (n - 1) * w, uv + W->words);
+        raise_monomials(W, r, uv, n - 1);
+        fe_mul(W, r + n * w, r + (n - 1) * w, uv + w);
         for (size_t k = 0; k < n; k++)
             fe_mul(W, r + k * w, r + k * w, uv);
     } else {
-        raise_monomials(W, r, w, uv, n / 2);
+        raise_monomials(W, r, uv, n / 2);
         for (size_t k = n + 1; k-- > 0;) {
             if (k % 2 == 0)
                 fe_sqr(W, r + k * w, r + k / 2 * w);
@@ -245,22 +244,18 @@ static void fill_matrix(const kernel_table *table, const kps_chunk *chunk, multi
                         arena scratch) {
     const field *F = table->F, *W = F->vector;
     const index_system *ijk = table->ijk;
-    const size_t w = W->words, g = ijk->block_size;
+    const size_t w = W->words, g = ijk->block_size, lists = 2U - ijk->no_images;
     const span rows = chunk->part.rows;
     fe *uv = fe_take(W, &scratch, 2);
     for (size_t row = rows.from; row < rows.to; row += F->lanes) {
         gather_points(m, uv, chunk->row_slots + row - rows.from, 1, lanes_filled(F, row, rows.to));
         fe *monomials = table->rows + row / F->lanes * row_elements(ijk) * w;
-        if (ijk->no_images) {
-            fe_sqr(W, uv, uv);
-            fe_sqr(W, uv + w, uv + w);
-            raise_monomials(W, monomials, 2 * w, uv, g);
-        } else {
-            raise_monomials(W, monomials, w, uv, 2 * g);
-        }
-        for (size_t odd = 0; ijk->winograd && odd < 2U - ijk->no_images; odd++)
-            winograd_correction(W, monomials + (2 * g + 1 + odd) * w, monomials + odd * w,
-                                2 * (ptrdiff_t)w, g + 1 - odd);
+        for (size_t at = 0; ijk->no_images && at < 2 * w; at += w)
+            fe_sqr(W, uv + at, uv + at);
+        raise_monomials(W, monomials, uv, lists * g);
+        for (size_t odd = 0; ijk->winograd && odd < lists; odd++)
+            winograd_correction(W, monomials + (row_monomials(ijk) + odd) * w, monomials + odd * w,
+                                (ptrdiff_t)(lists * w), g + 1 - odd);
     }
 }
 

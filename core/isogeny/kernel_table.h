@@ -30,6 +30,9 @@ typedef struct kernel_table {
     fe *rows;
     /* The remainder tree over the rows' v^2 / u^2. */
     fe *tree;
+    /* If E_J is kept, those of a call's first item, and of the next ones after them. The items are
+     * points, or the members of the codomain's pair. The owner sets it. */
+    fe *kept;
 } kernel_table;
 
 size_t kernel_table_words(const field *F, const index_system *ijk);

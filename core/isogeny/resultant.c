@@ -150,27 +150,49 @@ static const fe *rest_point(const pass *s, const fe *list, uint32_t k) {
     return through_window(s, list + 2 * s->W->words * (k / s->F->lanes), 2);
 }
 
-/* The even terms of E_J or its odd ones, as the rows of a matrix take them. */
-static winograd_terms terms_of(const pass *s, const fe *coefficients, size_t step, bool odd,
-                               arena *scratch) {
+size_t kept_words(const field *F, const index_system *ijk) {
+    return ijk->keeps_E_J ? F->vector->words * row_elements(ijk) * (ijk->blocks / ijk->lanes) : 0;
+}
+
+/* Where the E_J of the window at this block is kept, or else room for it. */
+static fe *place_of_E_J(const pass *s, size_t item, uint32_t block, arena *scratch) {
     const index_system *ijk = s->table->ijk;
-    const size_t count = ijk->block_size + 1 - odd;
-    fe *correction = fe_take(s->W, scratch, 1);
-    if (ijk->winograd)
-        winograd_correction(s->W, correction, coefficients, (ptrdiff_t)step, count);
-    return (winograd_terms){coefficients, correction, .a_step = (ptrdiff_t)step,
-                            .b_step = 2 * (ptrdiff_t)s->W->words, .count = count};
+    if (!ijk->keeps_E_J)
+        return fe_take(s->W, scratch, row_elements(ijk));
+    return s->table->kept + item * kept_words(s->F, ijk) +
+           s->W->words * row_elements(ijk) * (block / ijk->lanes);
+}
+
+/* The even terms of E_J or its odd ones, as the rows of a matrix take them. Its factors have the
+ * given degree: 2 for a point, and 1 for the codomain, which has only even terms. */
+static winograd_terms terms_of(const pass *s, const fe *E_J, size_t degree, size_t odd) {
+    const index_system *ijk = s->table->ijk;
+    const size_t w = s->W->words;
+    return (winograd_terms){
+        E_J + odd * w, E_J + (row_monomials(ijk) + odd) * w, .a_step = (ptrdiff_t)(degree * w),
+        .b_step = (ptrdiff_t)(ijk->no_images ? w : 2 * w), .count = ijk->block_size + 1 - odd};
+}
+
+static void multiply_out_E_J(const pass *s, fe *E_J, const fe *factors, size_t degree,
+                             arena scratch) {
+    const index_system *ijk = s->table->ijk;
+    poly_product(&s->ring, E_J, factors, ijk->block_size, degree, scratch);
+    for (size_t odd = 0; ijk->winograd && odd < degree; odd++) {
+        const winograd_terms terms = terms_of(s, E_J, degree, odd);
+        winograd_correction(s->W, E_J + (row_monomials(ijk) + odd) * s->W->words, terms.a,
+                            terms.a_step, terms.count);
+    }
 }
 
 /* Their sum at a row, times a constant that all of the isogeny's resultants share. */
 static void matrix_row(const pass *s, fe *r, winograd_terms *terms, uint32_t row, arena scratch) {
     const field *F = s->F;
     const index_system *ijk = s->table->ijk;
-    const size_t w = s->W->words, g = ijk->block_size, odd = g + 1 - terms->count;
+    const size_t w = s->W->words, odd = ijk->block_size + 1 - terms->count;
     terms->b = s->table->rows + ((size_t)(row / F->lanes) * row_elements(ijk) + odd) * w;
     terms->lane = row % F->lanes;
     if (ijk->winograd) {
-        terms->b_correction = terms->b + (2 * g + 1) * w;
+        terms->b_correction = terms->b + row_monomials(ijk) * w;
         F->simd->winograd(F, r, terms, scratch);
     } else {
         lanes_dot(F, r, terms->a, terms->a_step, terms->b, terms->b_step, terms->count,
@@ -187,22 +209,41 @@ static fe *tree_values(const pass *s, const fe *coefficients, size_t step, size_
 }
 
 /* `second` has a bit for each lane that serves the product of the v. */
-static void codomain_block(pass *s, uint32_t block, span rows, unsigned second, arena scratch) {
+static void codomain_E_J(const pass *s, fe *E_J, uint32_t block, unsigned second, arena scratch) {
     const field *F = s->F, *W = s->W;
     const size_t w = W->words, g = s->table->ijk->block_size;
-    fe *linear = fe_take(W, &scratch, 2 * g), *E_J = fe_take(W, &scratch, g + 1);
-    fe *t = fe_take(W, &scratch, 2);
+    fe *linear = fe_take(W, &scratch, 2 * g), *t = fe_take(W, &scratch, 2);
     for (size_t k = 0; k < g; k++) {
         const fe *q = block_constants(s, block, k), *m = q + QUADRATIC_M * w;
         fe_sub(W, t, m, lanes_blend(F, t, q + QUADRATIC_M_DE * w, q + QUADRATIC_M_AE * w, second));
         fe_copy(W, linear + 2 * k * w, lanes_blend(F, t + w, m, t, second), 1);
         fe_copy(W, linear + (2 * k + 1) * w, lanes_blend(F, t + w, t, m, second), 1);
     }
-    poly_product(&s->ring, E_J, linear, g, 1, scratch);
+    multiply_out_E_J(s, E_J, linear, 1, scratch);
+}
+
+static unsigned lanes_of_second(const pass *s, uint32_t first_item) {
+    const unsigned all = (1U << s->F->lanes) - 1;
+    return first_item == 1 ? all : all >> s->share << s->share;
+}
+
+void keep_codomain_E_J(const kernel_table *table, uint32_t item, uint32_t vector, arena scratch) {
+    pass s = begin_pass(table, 1, 1, &scratch);
+    const uint32_t block = vector * s.F->lanes;
+    open_window(&s, block, table->ijk->blocks);
+    fe *E_J = place_of_E_J(&s, item, block, &scratch);
+    codomain_E_J(&s, E_J, block, lanes_of_second(&s, item), scratch);
+}
+
+static void codomain_block(pass *s, uint32_t item, uint32_t block, span rows, arena scratch) {
+    const size_t w = s->W->words, g = s->table->ijk->block_size;
+    fe *E_J = place_of_E_J(s, item, block, &scratch), *t = fe_take(s->W, &scratch, 1);
+    if (!s->table->ijk->keeps_E_J)
+        codomain_E_J(s, E_J, block, lanes_of_second(s, item), scratch);
 
     const bool tree = s->table->ijk->method == RESULTANT_TREE;
     fe *values = tree ? tree_values(s, E_J, w, g + 1, &scratch) : NULL;
-    winograd_terms terms = terms_of(s, E_J, w, false, &scratch);
+    winograd_terms terms = terms_of(s, E_J, 1, 0);
     for (uint32_t row = rows.from; row < rows.to; row++) {
         if (!tree)
             matrix_row(s, t, &terms, row, scratch);
@@ -217,12 +258,10 @@ void resultant_codomain(const kernel_table *table, fe *pair, span which, const i
     for (uint32_t item = which.from; item < which.to; item += items) {
         arena inner = scratch;
         pass s = begin_pass(table, items, 1, &inner);
-        const unsigned all = (1U << F->lanes) - 1;
-        const unsigned second = item == 1 ? all : all >> s.share << s.share;
-
+        const unsigned second = lanes_of_second(&s, item);
         for (uint32_t block = chunk->blocks.from, n; block < chunk->blocks.to; block += n) {
             n = open_window(&s, block, chunk->blocks.to);
-            codomain_block(&s, block, chunk->rows, second, inner);
+            codomain_block(&s, item, block, chunk->rows, inner);
         }
         for (uint32_t k = chunk->rest.from, n; k < chunk->rest.to; k += n) {
             n = open_window(&s, k, chunk->rest.to);
@@ -237,16 +276,37 @@ void resultant_codomain(const kernel_table *table, fe *pair, span which, const i
 /* What a pass knows of its points. */
 enum { T_U, T_V, T_UU, T_VV, T_SUM, T_2UV, T_ELEMENTS };
 
-/* 4M for each quadratic; then for each row of a matrix, 2g + 1 unreduced products, or g + 1 by
- * Winograd's method, and 2M. */
-static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena scratch) {
+/* Only E_J needs the elements from T_UU on. */
+static const fe *read_points(const pass *s, const point *const *points, size_t count, bool for_E_J,
+                             arena *scratch) {
+    const field *F = s->F, *W = s->W;
+    const size_t w = W->words;
+    fe *t = fe_take(W, scratch, T_ELEMENTS);
+    const fe *X[MAX_LANES] = {0}, *Z[MAX_LANES] = {0};
+    for (size_t i = 0; i < count * s->share; i++) {
+        X[i] = &points[i / s->share]->X;
+        Z[i] = X[i] + F->words;
+    }
+    fe_hadamard(W, t + T_U * w, lanes_gather(F, s->room, X, count * s->share),
+                lanes_gather(F, s->room + w, Z, count * s->share));
+    if (for_E_J) {
+        fe_mul(W, t + T_2UV * w, t + T_U * w, t + T_V * w);
+        fe_sqr(W, t + T_UU * w, t + T_U * w);
+        fe_sqr(W, t + T_VV * w, t + T_V * w);
+        fe_add(W, t + T_2UV * w, t + T_2UV * w, t + T_2UV * w);
+        fe_add(W, t + T_SUM * w, t + T_UU * w, t + T_VV * w);
+    }
+    return t;
+}
+
+/* 4M for each quadratic. */
+static void points_E_J(const pass *s, fe *E_J, uint32_t block, const fe *t, arena scratch) {
     const field *W = s->W;
     const size_t w = W->words, g = s->table->ijk->block_size;
-    fe *quadratics = fe_take(W, &scratch, 3 * g), *E_J = fe_take(W, &scratch, 2 * g + 1);
-    fe *even = fe_take(W, &scratch, 4), *odd = even + w, *factors = even + 2 * w;
+    fe *quadratics = fe_take(W, &scratch, 3 * g), *shared = fe_take(W, &scratch, 1);
     for (size_t k = 0; k < g; k++) {
         const fe *constants = block_constants(s, block, k);
-        fe *q = quadratics + 3 * k * w, *shared = even;
+        fe *q = quadratics + 3 * k * w;
         fe_mul(W, shared, constants + QUADRATIC_M * w, t + T_SUM * w);
         fe_mul(W, q, constants + QUADRATIC_M_AE * w, t + T_UU * w);
         fe_mul(W, q + 2 * w, constants + QUADRATIC_M_DE * w, t + T_VV * w);
@@ -254,13 +314,32 @@ static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena 
         fe_sub(W, q, shared, q);
         fe_sub(W, q + 2 * w, shared, q + 2 * w);
     }
-    poly_product(&s->ring, E_J, quadratics, g, 2, scratch);
+    multiply_out_E_J(s, E_J, quadratics, 2, scratch);
+}
+
+void keep_point_E_J(const kernel_table *table, const point *P, uint32_t vector, arena scratch) {
+    pass s = begin_pass(table, 1, 2, &scratch);
+    const uint32_t block = vector * s.F->lanes;
+    const fe *t = read_points(&s, &P, 1, true, &scratch);
+    open_window(&s, block, table->ijk->blocks);
+    fe *E_J = place_of_E_J(&s, 0, block, &scratch);
+    points_E_J(&s, E_J, block, t, scratch);
+}
+
+/* For each row of a matrix, 2g + 1 unreduced products, or g + 1 by Winograd's method, and 2M. */
+static void points_block(pass *s, size_t item, uint32_t block, span rows, const fe *t,
+                         arena scratch) {
+    const field *W = s->W;
+    const size_t w = W->words, g = s->table->ijk->block_size;
+    fe *E_J = place_of_E_J(s, item, block, &scratch);
+    fe *even = fe_take(W, &scratch, 4), *odd = even + w, *factors = even + 2 * w;
+    if (!s->table->ijk->keeps_E_J)
+        points_E_J(s, E_J, block, t, scratch);
 
     const bool tree = s->table->ijk->method == RESULTANT_TREE;
     const fe *evens = tree ? tree_values(s, E_J, 2 * w, g + 1, &scratch) : NULL;
     const fe *odds = tree ? tree_values(s, E_J + w, 2 * w, g, &scratch) : NULL;
-    winograd_terms even_terms = terms_of(s, E_J, 2 * w, false, &scratch);
-    winograd_terms odd_terms = terms_of(s, E_J + w, 2 * w, true, &scratch);
+    winograd_terms even_terms = terms_of(s, E_J, 2, 0), odd_terms = terms_of(s, E_J, 2, 1);
     for (uint32_t row = rows.from; row < rows.to; row++) {
         if (tree) {
             const fe *uv = s->table->rows + 2 * w * row;
@@ -275,31 +354,19 @@ static void points_block(pass *s, uint32_t block, span rows, const fe *t, arena 
     }
 }
 
+/* For `count` points from `first` on. */
 static void points_pass(const kernel_table *table, fe *const *pairs, const point *const *points,
-                        size_t count, unsigned items, const index_ranges *chunk, arena scratch) {
+                        size_t first, size_t count, unsigned items, const index_ranges *chunk,
+                        arena scratch) {
     pass s = begin_pass(table, items, 2, &scratch);
-    const field *F = s.F, *W = s.W;
+    const field *W = s.W;
     const size_t w = W->words;
-    fe *t = fe_take(W, &scratch, T_ELEMENTS), *cross = fe_take(W, &scratch, 4);
-
-    const fe *X[MAX_LANES] = {0}, *Z[MAX_LANES] = {0};
-    for (size_t i = 0; i < count * s.share; i++) {
-        X[i] = &points[i / s.share]->X;
-        Z[i] = X[i] + F->words;
-    }
-    fe_hadamard(W, t + T_U * w, lanes_gather(F, cross, X, count * s.share),
-                lanes_gather(F, cross + w, Z, count * s.share));
-
-    if (span_size(chunk->blocks) > 0) {
-        fe_mul(W, t + T_2UV * w, t + T_U * w, t + T_V * w);
-        fe_sqr(W, t + T_UU * w, t + T_U * w);
-        fe_sqr(W, t + T_VV * w, t + T_V * w);
-        fe_add(W, t + T_2UV * w, t + T_2UV * w, t + T_2UV * w);
-        fe_add(W, t + T_SUM * w, t + T_UU * w, t + T_VV * w);
-    }
+    const bool finds_E_J = span_size(chunk->blocks) > 0 && !table->ijk->keeps_E_J;
+    const fe *t = read_points(&s, points + first, count, finds_E_J, &scratch);
+    fe *cross = fe_take(W, &scratch, 4);
     for (uint32_t block = chunk->blocks.from, n; block < chunk->blocks.to; block += n) {
         n = open_window(&s, block, chunk->blocks.to);
-        points_block(&s, block, chunk->rows, t, scratch);
+        points_block(&s, first, block, chunk->rows, t, scratch);
     }
     /* Velu: 4M for each point of K. */
     for (uint32_t k = chunk->rest.from, n; k < chunk->rest.to; k += n) {
@@ -310,7 +377,7 @@ static void points_pass(const kernel_table *table, fe *const *pairs, const point
         fe_hadamard(W, cross + 2 * w, cross, cross + w);
         multiply_in(&s, cross + 2 * w);
     }
-    end_pass(&s, pairs, count);
+    end_pass(&s, pairs + first, count);
 }
 
 /* Infinity in K gives the factors (X, Z). Where it has no x = 0 to cancel it, (Z, X) does. */
@@ -331,7 +398,7 @@ void resultant_points(const kernel_table *table, fe *const *pairs, const point *
     for (size_t done = 0, n; done < count; done += n) {
         unsigned items = points_per_pass(table->ijk, count - done);
         n = items < count - done ? items : count - done;
-        points_pass(table, pairs + done, points + done, n, items, chunk, scratch);
+        points_pass(table, pairs, points, done, n, items, chunk, scratch);
     }
     for (size_t i = 0; cancels_surplus(table->ijk, chunk) && i < count; i++)
         cancel_last_surplus(table, pairs[i], points[i], scratch);

@@ -4,7 +4,7 @@ uint32_t points_per_pass(const index_system *ijk, size_t count) {
     enum { LONG_PASS = 64 };
     const bool fills_any =
         ijk->blocks % ijk->lanes == 0 && ijk->rows * ijk->block_size >= LONG_PASS;
-    uint32_t width = ijk->lanes;
+    uint32_t width = ijk->keeps_E_J ? 1 : ijk->lanes;
     while (width > count + (width > 2 && !fills_any))
         width /= 2;
     return width;
@@ -18,9 +18,9 @@ static span share(uint32_t size, uint32_t unit, uint32_t index, uint32_t parts) 
 }
 
 index_ranges resultant_chunk_ranges(const index_system *ijk, uint32_t index, uint32_t parts) {
-    /* Cutting J repeats no work, while each cut of I builds the blocks' polynomials again. A tree
-     * spans all of I. */
-    uint32_t block_parts = parts;
+    /* Cutting J repeats no work, while each cut of I builds the blocks' polynomials again, unless
+     * they are kept. A tree spans all of I. */
+    uint32_t block_parts = ijk->keeps_E_J ? 1 : parts;
     if (ijk->method == RESULTANT_MATRIX)
         while (parts % block_parts != 0 || ceil_div(ijk->blocks, ijk->lanes) % block_parts != 0)
             block_parts--;
@@ -49,12 +49,14 @@ static uint32_t items_before(const unit_run *run, uint64_t run_start, uint64_t p
 }
 
 index_ranges kps_chunk_ranges(const index_system *ijk, uint32_t index, uint32_t parts) {
-    /* Work in products: 6 for a multiple, 6 for a quadratic, about 4 per degree for a row. */
+    /* Work in products: 6 for a multiple, or twice that with the moves between lanes; 6 for a
+     * quadratic; and about 2 for each monomial of a row. */
+    const uint64_t multiple = ijk->lanes > 1 ? 12 : 6, g = ijk->block_size;
     uint32_t row_unit = ijk->method == RESULTANT_TREE ? ijk->rows : ijk->lanes;
     const unit_run runs[] = {
-        {ijk->blocks, ijk->lanes, 12 * (uint64_t)ijk->block_size},
-        {rest_size(ijk), ijk->lanes, 6},
-        {ijk->rows, row_unit, 6 + 4 * (uint64_t)ijk->block_size},
+        {ijk->blocks, ijk->lanes, (multiple + 6) * g},
+        {rest_size(ijk), ijk->lanes, multiple},
+        {ijk->rows, row_unit, multiple + (ijk->no_images ? 2 + 2 * g : 4 * g)},
     };
     uint64_t total = 0, start = 0;
     for (size_t i = 0; i < 3; i++)

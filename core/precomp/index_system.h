@@ -32,6 +32,9 @@ typedef struct index_system {
     bool dummy_free, for_montgomery;
     bool winograd;  /* a matrix of blocks of 2 or more takes Winograd's inner products */
     bool no_images; /* the table serves only the codomain, so a matrix has no odd monomials */
+    /* E_J is found before the resultants and kept, so that chunks of rows share it. That needs a
+     * matrix, whose blocks fill the lanes. */
+    bool keeps_E_J;
 } index_system;
 
 typedef struct span {
@@ -76,10 +79,14 @@ static inline uint32_t rest_size(const index_system *ijk) {
     return sure_rows(ijk) < ijk->rows ? MAX(of_largest, row_span(ijk) - 1) : of_largest;
 }
 
-/* The elements in a row of a matrix: its monomials, and then Winograd's corrections for the even
- * ones and for the odd ones. */
+static inline uint32_t row_monomials(const index_system *ijk) {
+    return (2U - ijk->no_images) * ijk->block_size + 1;
+}
+
+/* The elements in a row of a matrix, or in E_J: the monomials or coefficients, and then Winograd's
+ * corrections for the even ones and for the odd ones. */
 static inline uint32_t row_elements(const index_system *ijk) {
-    return 2 * ijk->block_size + 1 + 2 * ijk->winograd;
+    return row_monomials(ijk) + (2U - ijk->no_images) * ijk->winograd;
 }
 
 /* Whether that chunk of a point's resultants is the one to cancel an odd surplus factor. */

@@ -40,11 +40,12 @@ bool probe_routine(engine *e, field_routine routine, size_t repeats) {
 
 walk_phase phase_of(task_kind kind) {
     return kind == TASK_KPS ? PHASE_KPS
-           : kind == TASK_POWERS || kind == TASK_CODOMAIN_RESULTANT || kind == TASK_XISOG ||
-                   kind == TASK_RECOVER
+           : kind == TASK_POWERS || kind == TASK_CODOMAIN_E_J || kind == TASK_CODOMAIN_RESULTANT ||
+                   kind == TASK_XISOG || kind == TASK_RECOVER
                ? PHASE_XISOG
-           : kind == TASK_POINT_RESULTANT || kind == TASK_XEVAL ? PHASE_XEVAL
-                                                                : PHASE_XMUL;
+           : kind == TASK_POINT_E_J || kind == TASK_POINT_RESULTANT || kind == TASK_XEVAL
+               ? PHASE_XEVAL
+               : PHASE_XMUL;
 }
 
 bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan) {

@@ -3,105 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct index_search {
-    cost_model *model;
-    unsigned methods;
-    uint32_t pushed, chunks,
-        smallest; /* J must fit the smallest degree that the index system serves */
-    bool masks_rows;
-    index_system best;
-    double least;
-} index_search;
-
-/* Unless a routine fuses them, the sums and corrections take back what the products save in all but
- * large degrees. The papers' counts leave sums out, and so must not have it. */
-static bool winograd_pays(const routine_costs *k, uint32_t degree, uint32_t size) {
-    enum { SHORTEST_BLOCK = 3, LEAST_UNFUSED_DEGREE = 3000 };
-    const double sums = 2 * (k->add + k->move);
-    return size >= SHORTEST_BLOCK &&
-           (k->winograd_pair > 0 || (degree >= LEAST_UNFUSED_DEGREE && sums > 0 && sums < k->term));
-}
-
-static void weigh(index_search *s, const index_system *ijk) {
-    /* The last chunk has the most rows and the first the most of K. */
-    index_ranges chunk = resultant_chunk_ranges(ijk, s->chunks - 1, s->chunks);
-    chunk.rest = resultant_chunk_ranges(ijk, 0, s->chunks).rest;
-    double cost = estimate_kps(s->model, ijk) +
-                  s->chunks * (cost_resultant_codomain(s->model, ijk, 2, &chunk) +
-                               cost_resultant_points(s->model, ijk, s->pushed, &chunk));
-    if (cost < s->least) {
-        s->least = cost;
-        s->best = *ijk;
-    }
-}
-
-/* For a secret degree, a matrix fits the smallest candidate, or the largest, or has one row less.
- */
-static void consider(index_search *s, resultant_method method, uint32_t blocks, uint32_t size) {
-    if (!(s->methods >> method & 1))
-        return;
-    index_system ijk = s->best;
-    ijk.method = method;
-    ijk.blocks = blocks;
-    ijk.block_size = size;
-    ijk.winograd =
-        method == RESULTANT_MATRIX && winograd_pays(&s->model->routines, s->smallest, size);
-    ijk.rows = blocks > 0 ? s->smallest / 2 / row_span(&ijk) : 0;
-    weigh(s, &ijk);
-    const bool masks = method == RESULTANT_MATRIX && s->masks_rows;
-    const uint32_t most = masks ? ijk.degree / 2 / row_span(&ijk) : 0;
-    for (ijk.rows = MAX(ijk.rows + 2, most) - 1; ijk.rows <= most; ijk.rows++)
-        weigh(s, &ijk);
-}
-
-unsigned methods_of(isogeny_formula formula) {
-    return formula == FORMULA_VELU        ? 1U << RESULTANT_NONE
-           : formula == FORMULA_SQRT_VELU ? 1U << RESULTANT_TREE
-                                          : ~0U;
-}
-
-index_system choose_index_system(cost_model *model, unsigned methods, const multiplier *prime,
-                                 uint32_t pushed, uint32_t chunks) {
-    /* Below this degree trees never beat matrices, and searching them would slow every start. */
-    enum { LARGEST_MATRIX_BLOCK = 32, TREES_MAY_WIN = 500 };
-    _Static_assert(LARGEST_MATRIX_BLOCK < 64, "Winograd's inner product takes no more terms");
-    const uint32_t lanes = model->routines.lanes;
-    const uint32_t degree = multiplier_least(prime);
-    index_search s = {
-        .model = model,
-        .methods = methods,
-        .pushed = pushed,
-        .chunks = chunks,
-        .smallest = degree,
-        .masks_rows = methods & MASKED_ROWS,
-        .best = {.degree = prime->value,
-                 .karatsuba_from = model->karatsuba_from,
-                 .lanes = lanes,
-                 .least = prime->least,
-                 .no_images = pushed == 0},
-        .least = INFINITY,
-    };
-    consider(&s, RESULTANT_NONE, 0, 0);
-    const bool trees = degree >= TREES_MAY_WIN || !(methods >> RESULTANT_MATRIX & 1);
-    const uint32_t share = lanes / points_per_pass(&s.best, pushed ? pushed : 1);
-    const uint32_t unit = chunks > 1 ? lanes : 1;
-
-    /* J is never much longer than I, since each pushed point pays for J again. */
-    const uint32_t longest =
-        (uint32_t)(0.7 * sqrt(degree)) + (chunks > 1 ? chunks * lanes : 1) + lanes;
-    for (uint32_t blocks = unit; blocks <= longest; blocks += unit) {
-        if (4 * (ceil_div(blocks, share) * share - blocks) > blocks && !trees)
-            continue; /* too many idle lanes */
-        for (uint32_t size = 1; blocks * size <= longest && 4 * blocks * size < degree; size++) {
-            if (trees && (blocks == chunks * unit || (blocks <= lanes && lanes % blocks == 0)))
-                consider(&s, RESULTANT_TREE, blocks, size);
-            if (size <= LARGEST_MATRIX_BLOCK)
-                consider(&s, RESULTANT_MATRIX, blocks, size);
-        }
-    }
-    return s.best;
-}
-
 bool points_go_apart(const walk_setting *setting) {
     return setting->workers > 1 && setting->model.routines.lanes == 1;
 }
@@ -212,6 +113,11 @@ static effort resultant_effort(const degree_plan *plan, walk_setting *setting, u
                  points > 0 ? cost_resultant_points(model, &plan->ijk, points, &chunk)
                             : cost_resultant_codomain(model, &plan->ijk, 2 / copies, &chunk));
     }
+    if (plan->ijk.keeps_E_J) {
+        const double one = (points > 0 ? cost_point_E_J : cost_codomain_E_J)(model, &plan->ijk);
+        const uint32_t tasks = (points > 0 ? points : 2) * plan->ijk.blocks / plan->ijk.lanes;
+        e.work += (float)(tasks * one);
+    }
     return joined(e, setting, how.chunks * copies,
                   points > 0 ? cost_xeval(model, points, how.chunks)
                              : cost_xisog(model, &plan->ijk, how.chunks, plan->powers_apart));
@@ -312,13 +218,17 @@ static uint32_t points_pushed(const walk_setting *setting, uint32_t degree) {
 }
 
 bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier *chain) {
+    const index_wishes wishes = {
+        methods_of(setting->formula),
+        points_pushed(setting, chain->value),
+        setting->indices_as_for_one ? 1 : easy_chunks(setting, chain->value),
+        .masks_no_rows = setting->dummy_free,
+        .images_only = setting->auxiliary_fix_curve && setting->codomain == CODOMAIN_AUTO &&
+                       chain->value >= setting->last_from,
+    };
     *plan = (degree_plan){
         .chain = chain,
-        .ijk = choose_index_system(
-            &setting->model,
-            methods_of(setting->formula) & ~(setting->dummy_free ? MASKED_ROWS : 0U), chain,
-            points_pushed(setting, chain->value),
-            setting->indices_as_for_one ? 1 : easy_chunks(setting, chain->value)),
+        .ijk = choose_index_system(&setting->model, chain, wishes),
         .method = setting->codomain == CODOMAIN_AUTO ? CODOMAIN_EDWARDS : setting->codomain,
     };
     effort kps;
@@ -345,7 +255,10 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
         choose_cut(plan, setting, in_task, (recovers_codomain(plan) ? 0 : codomain) + siblings);
     /* Trees for larger teams store more nodes, whose pushes fill the workers without being cut. */
     const float stored = fmaxf(1, (float)setting->workers / 4) * node;
-    plan->patient = choose_cut(plan, setting, in_task, kps.work + codomain + stored + siblings);
+    const float beside = kps.work + codomain + stored + siblings;
+    plan->patient = choose_cut(plan, setting, in_task, beside);
+    plan->crowded =
+        k->lanes > 2 * in_task ? choose_cut(plan, setting, k->lanes / 2, beside) : plan->patient;
     price_step(plan, setting, kps);
     return true;
 }

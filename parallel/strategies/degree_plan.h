@@ -1,15 +1,9 @@
 /* How isogenies of one degree are computed, and cut into tasks, for given costs and workers. */
 #pragma once
 
-#include "cost_model.h"
+#include "index_search.h"
 #include "own_tree.h"
 #include "strategy.h"
-
-typedef enum isogeny_formula {
-    FORMULA_HYBRID, /* the cheapest of Velu and both forms of square-root Velu */
-    FORMULA_VELU,
-    FORMULA_SQRT_VELU, /* with remainder trees, wherever the degree allows: from 5 */
-} isogeny_formula;
 
 typedef enum codomain_method {
     CODOMAIN_AUTO, /* Edwards's, or the triple's where there is one and that is cheaper */
@@ -62,6 +56,7 @@ typedef struct degree_plan {
     bool powers_apart;      /* a task of their own raises the curve's constants to the degree */
     codomain_method method; /* never AUTO */
     cut urgent, patient;    /* for the node that the next step needs, and for the others */
+    cut crowded;            /* for several of those in one pass */
     step_cost cost;
 } degree_plan;
 
@@ -73,16 +68,6 @@ static inline bool recovers_codomain(const degree_plan *plan) {
 double cost_recovery(const cost_model *model, const degree_plan *plan);
 
 enum { MAX_CUTS = 64 };
-
-/* A bit for each resultant_method that a formula allows, and one if it may mask rows of I. */
-enum { MASKED_ROWS = 1U << (RESULTANT_MATRIX + 1) };
-unsigned methods_of(isogeny_formula formula);
-
-/* The index system with the least work among those methods, if `pushed` points go through it.
- * With none it serves only the codomain. Degrees up to 4 always take Velu's. `chunks` is how many
- * the resultants should be easy to cut into. */
-index_system choose_index_system(cost_model *model, unsigned methods, const multiplier *degree,
-                                 uint32_t pushed, uint32_t chunks);
 
 /* `chain`, of 4 or a prime that may be hidden, must outlive the plan. Returns false if memory
  * runs out; the plan must be freed even then. */

@@ -15,8 +15,12 @@ static size_t table_elements(const walk_plan *plan, const walk_task *kps, const 
     const degree_plan *degree = plan->steps[kps->step];
     const index_system *ijk = &degree->ijk;
     const index_ranges *written = &degree->chunks[kps->part.index].part;
-    const index_ranges read =
-        resultant_chunk_ranges(ijk, reader->part.index, walk_task_chunks(reader));
+    const uint32_t index = reader->part.index;
+    index_ranges read = {.blocks = {index * ijk->lanes, (index + 1) * ijk->lanes}};
+    if (!is_E_J(reader)) {
+        read = resultant_chunk_ranges(ijk, index, walk_task_chunks(reader));
+        read.blocks.to = ijk->keeps_E_J ? read.blocks.from : read.blocks.to;
+    }
     const index_ranges both = {overlap(written->rows, read.rows),
                                overlap(written->blocks, read.blocks),
                                overlap(written->rest, read.rest)};
@@ -32,9 +36,16 @@ static size_t elements(const walk_plan *plan, const walk_task *writer, const wal
     case TASK_DOUBLINGS:
         return (size_t)POINT * (reader->kind == TASK_ADDITIONS ? span_size(writer->range) : 1);
     case TASK_KPS:
-        return reader->kind >= TASK_CODOMAIN_RESULTANT && reader->step == writer->step
+        return reader->kind >= TASK_CODOMAIN_E_J && reader->step == writer->step
                    ? table_elements(plan, writer, reader)
                    : 0;
+    case TASK_CODOMAIN_E_J:
+    case TASK_POINT_E_J: {
+        const index_system *ijk = &plan->steps[writer->step]->ijk;
+        return (size_t)ijk->lanes * (writer->kind == TASK_POINT_E_J
+                                         ? row_elements(ijk)
+                                         : ijk->block_size + 1 + ijk->winograd);
+    }
     case TASK_POINT_RESULTANT:
         return (size_t)POINT * span_size(writer->range);
     case TASK_XEVAL: /* KPS waits only for it to be done with a table */

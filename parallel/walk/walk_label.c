@@ -19,6 +19,10 @@ static task_label label_isogeny(const walk_plan *plan, const walk_task *task) {
     switch (task->kind) {
     case TASK_KPS:
         return over("kps", "", plan, step);
+    case TASK_CODOMAIN_E_J:
+        return over("resultant", "codomain's E_J", plan, step);
+    case TASK_POINT_E_J:
+        return over("resultant", "point's E_J", plan, step);
     case TASK_CODOMAIN_RESULTANT:
         return over("resultant", "codomain", plan, step);
     case TASK_POINT_RESULTANT:
@@ -36,8 +40,8 @@ task_label walk_task_label(const walk_plan *plan, const walk_task *task,
                            const instance_mask *found) {
     if (task->kind == TASK_DOUBLINGS || task->kind == TASK_ADDITIONS)
         return over("xmul", task->kind == TASK_DOUBLINGS ? "doublings" : "additions", plan,
-                    plan->secret_ladder ? (span){0, plan->step_count}
-                                        : plan->ladders[task->ladder.index].factors);
+                    plan->secret_bits ? (span){0, plan->step_count}
+                                      : plan->ladders[task->ladder.index].factors);
     if (task->kind == TASK_THREE_POINT_LADDER)
         return over("xmul", "ladder", plan, (span){0, plan->step_count});
     if (task->kind == TASK_CLEAR)

@@ -128,7 +128,7 @@ static bool takes_ladders(const builder *b, const node *parent, span steps, span
     const uint32_t points = span_size(steps) > 1 ? setting->points : 1;
     const bool root = parent->slot < FIRST_AUXILIARY_SLOT;
     const uint32_t chains = b->spec->second_side > 0 ? 2 : points;
-    if (b->spec->strategy != STRATEGY_PARALLEL || b->plan->secret_ladder || setting->dummy_free ||
+    if (b->spec->strategy != STRATEGY_PARALLEL || b->plan->secret_bits || setting->dummy_free ||
         !points_go_apart(setting) || setting->workers < (root ? 2 : 3) * chains ||
         b->plan->ladder_count == MAX_LADDERS)
         return false;
@@ -136,7 +136,36 @@ static bool takes_ladders(const builder *b, const node *parent, span steps, span
            bits_in(b->plan, factors, false) + bits_in(b->plan, steps, false) >= LEAST_LADDER_ORDER;
 }
 
+/* Its order must be above 2, or a difference in the ladder could be (0, 0). */
+static bool takes_shortcut(const builder *b, span steps) {
+    if (!b->spec->shortcut || steps.from > 0 || b->plan->shortcut_steps.to > 0)
+        return false;
+    const double bits = bits_in(b->plan, steps, true);
+    return bits > 1.5 && bits <= MAX_SHORTCUT_BITS;
+}
+
+/* [c](P + [k]Q) is [c]P + [k mod m][c]Q, where m is the order of those multiples. */
+static node add_shortcut(builder *b, span steps) {
+    walk_plan *plan = b->plan;
+    const uint32_t slot = plan->shortcut_slot = plan->slot_count;
+    plan->shortcut_steps = steps;
+    plan->slot_count += 3;
+    uint32_t writers[3];
+    for (uint32_t i = 0; i < 3; i++)
+        writers[i] = add_chain(b, (walk_task){TASK_XMUL, .chain = {slot + i, slot + i, 1}},
+                               (span){steps.to, plan->step_count},
+                               (const uint32_t[]){NO_TASK, NO_TASK}, false);
+    const uint32_t bits = (uint32_t)(bits_in(plan, steps, true) + 1.01);
+    const uint32_t ladder = add_task(
+        b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, bits}, .ladder = {slot, slot + 1}});
+    for (uint32_t i = 0; i < 3; i++)
+        graph_after(&b->graph, writers[i]);
+    return (node){slot, 1, {ladder, NO_TASK}, steps};
+}
+
 node add_descent(builder *b, const node *parent, span steps, span factors) {
+    if (takes_shortcut(b, steps))
+        return add_shortcut(b, steps);
     if (!takes_ladders(b, parent, steps, factors))
         return add_child(b, parent, steps, factors, false);
     const factor_list list = {b->plan->factors + factors.from, span_size(factors), NULL};
@@ -177,13 +206,14 @@ node add_root(builder *b) {
         b->sides_task = add_task(b, (walk_task){.kind = TASK_LEGENDRE});
     if (b->spec->secret_bits == 0)
         return add_descent(b, &given, given.steps, (span){n, plan->factor_count});
-    plan->secret_ladder = true;
+    plan->secret_bits = b->spec->secret_bits;
     memcpy(plan->basis_slots, (uint32_t[]){ROOT_SLOT, plan->slot_count, plan->slot_count + 1},
            sizeof plan->basis_slots);
     if (b->setting->model.routines.fused_three_point_ladder) {
-        plan->slot_count += 2;
         given.writer[0] =
-            add_task(b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, b->spec->secret_bits}});
+            add_task(b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, b->spec->secret_bits},
+                                    .ladder = {ROOT_SLOT, plan->slot_count}});
+        plan->slot_count += 2;
     } else {
         add_ladders(b, &given, 0, (span){0, 0}, b->spec->secret_bits);
     }

@@ -9,12 +9,14 @@
 
 static walk_plan *plan_without_tasks(const walk_spec *spec) {
     const uint32_t n = spec->step_count, factors = n + spec->cofactor_count;
-    const size_t size =
-        sizeof(walk_plan) + (n + factors) * sizeof(void *) + 2 * sizeof(uint32_t) * n;
+    const size_t size = sizeof(walk_plan) + (n + factors) * sizeof(void *) +
+                        n * (2 * sizeof(uint32_t) + sizeof(span));
     walk_plan *plan = malloc(size);
     if (!plan)
         return NULL;
-    const uint32_t tables = spec->setting->workers > 1 ? MAX_TABLES : 1;
+    const uint32_t tables = spec->setting->workers == 1 ? 1
+                            : spec->shortcut            ? MAX_TABLES
+                                                        : USUAL_TABLES;
     *plan = (walk_plan){
         .steps = (const degree_plan **)(plan + 1),
         .step_count = n,
@@ -27,6 +29,7 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     plan->factors = (const multiplier **)(plan->steps + n);
     plan->leaf_slots = (uint32_t *)(plan->factors + factors);
     plan->split_points = plan->leaf_slots + n;
+    plan->pushed = (span *)(plan->split_points + n);
     for (uint32_t i = n; i < factors; i++)
         plan->factors[i] = spec->cofactor[i - n];
     return plan;
@@ -109,13 +112,16 @@ static walk_plan *plan_with(const walk_spec *spec, float thrift) {
 }
 
 /* The parallel search is a heuristic, so the simulator chooses among its trees at several prices of
- * work, and the tree with the least. */
+ * work, and the tree with the least. Each has a shortcut if there are workers for its four chains,
+ * and the first is also tried without. */
 static walk_plan *fastest_plan(const walk_spec *spec) {
-    static const float thrifts[] = {1, 0.25F, 0};
+    static const float thrifts[] = {1, 0.25F, 0, 1};
+    const bool shortcut = spec->secret_bits > 0 && spec->setting->workers >= 4;
     walk_plan *best = NULL;
     double least = 0;
-    for (size_t i = 0; i < sizeof thrifts / sizeof *thrifts; i++) {
+    for (size_t i = 0; i < 3U + shortcut; i++) {
         walk_spec variant = *spec;
+        variant.shortcut = shortcut && i < 3;
         variant.strategy = thrifts[i] > 0 ? STRATEGY_PARALLEL : STRATEGY_OPTIMAL;
         walk_plan *plan = plan_with(&variant, thrifts[i]);
         const double time = plan ? simulate(&plan->order, spec->setting->workers,

@@ -11,7 +11,10 @@
 enum { ROOT_SLOT = 0, FIRST_AUXILIARY_SLOT = 2 };
 
 /* Several kernel tables let stored points lag behind the curve, and so fill idle time later. */
-enum { MAX_TABLES = 8, MAX_LADDERS = 16 };
+enum { USUAL_TABLES = 8, MAX_TABLES = 16, MAX_LADDERS = 16 };
+
+/* A shortcut's modulus fits a limb with room to double. */
+enum { MAX_SHORTCUT_BITS = 62 };
 
 typedef enum task_kind {
     TASK_XMUL,
@@ -19,11 +22,14 @@ typedef enum task_kind {
     TASK_XMUL_OPPOSITE, /* multiplies a pair, for each step only on the other side than it */
     TASK_DOUBLINGS,     /* the two halves of a ladder, by a product of factors or a secret */
     TASK_ADDITIONS,
-    TASK_THREE_POINT_LADDER, /* both halves of the secret's, where the back end fuses them */
+    TASK_THREE_POINT_LADDER, /* both halves of the secret's, as one task */
     TASK_CLEAR,    /* takes the factors that have no chains out of one of the root's points */
     TASK_LEGENDRE, /* finds the sides of an unsorted root's points */
     TASK_KPS,
-    TASK_POWERS, /* for xISOG */
+    TASK_POWERS,       /* for xISOG */
+    TASK_CODOMAIN_E_J, /* where E_J is kept: of one item, for the vector of blocks in `part.index`
+                        */
+    TASK_POINT_E_J,
     TASK_CODOMAIN_RESULTANT,
     TASK_XISOG,
     TASK_RECOVER, /* the codomain, from the auxiliary points */
@@ -71,6 +77,10 @@ typedef struct walk_spec {
     /* If not 0, the root is instead P + [k] Q for a basis of the steps' torsion and a secret k of
      * this many bits, and no kernel can fail. */
     uint32_t secret_bits;
+    /* The first node of at most MAX_SHORTCUT_BITS is not a multiple of that root. Spare workers
+     * multiply the basis meanwhile, and a short ladder by k modulo the node's order follows. The
+     * search sets this where it pays. */
+    bool shortcut;
     /* If not 0, nodes have one point but the root has two, and the steps from this one on take the
      * second. */
     uint32_t second_side;
@@ -83,14 +93,17 @@ typedef struct walk_plan {
     const degree_plan **steps;
     const multiplier **factors; /* the steps' degrees, then the cofactor */
     uint32_t *leaf_slots;       /* by step */
+    span *pushed;               /* by step, in `slot_list` */
     uint32_t *split_points;     /* the tree, as in strategy.h */
     uint32_t step_count, factor_count;
     walk_ladder ladders[MAX_LADDERS];
     uint32_t ladder_count, note_count;
     uint32_t longest_ladder; /* in bits */
-    bool secret_ladder;      /* the only one */
+    uint32_t secret_bits;    /* if not 0, the secret's ladder is the only one */
     bool unsorted_root;
     uint32_t basis_slots[3]; /* where that expects P, Q and P - Q */
+    uint32_t shortcut_slot;  /* the first of three for their copies, */
+    span shortcut_steps;     /* unless this is empty */
     walk_task *tasks;
     uint32_t *slot_list;
     uint32_t slot_count;
@@ -103,6 +116,10 @@ typedef struct walk_plan {
 
 static inline uint32_t walk_task_chunks(const walk_task *task) {
     return task->part.count > 0 ? task->part.count : 1;
+}
+
+static inline bool is_E_J(const walk_task *task) {
+    return task->kind == TASK_CODOMAIN_E_J || task->kind == TASK_POINT_E_J;
 }
 
 /* The model may have fewer lanes than the plan was made for. */

@@ -18,7 +18,9 @@ static void measure_steps(walk *w) {
     for (uint32_t step = 0; step < w->plan->step_count; step++) {
         const degree_plan *degree = w->plan->steps[step];
         size_t *words = &w->table_starts[1 + step % w->plan->table_count];
-        *words = MAX(*words, kernel_table_words(F, &degree->ijk));
+        const size_t items = 2 + span_size(w->plan->pushed[step]);
+        *words = MAX(*words, kernel_table_words(F, &degree->ijk) +
+                                 arena_round(items * kept_words(F, &degree->ijk)));
         most = MAX(most, resultant_scratch_words(F, &degree->ijk));
         for (uint32_t i = 0; i < degree->chunk_count; i++)
             most = MAX(most, kps_scratch_words(F, &degree->ijk, &degree->chunks[i]));
@@ -84,10 +86,10 @@ static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
     point *sum = walk_point(w, task->ladder.slot), *doubled = walk_point(w, task->ladder.spare);
     point *rest = walk_point(w, task->ladder.spare + 1);
     span bits = task->range;
-    const bool starts = bits.from == 0 && !w->plan->secret_ladder;
+    const bool starts = bits.from == 0 && !w->plan->secret_bits;
     bits.from += starts && task->kind == TASK_ADDITIONS;
     const walk_ladder *ladder = &w->plan->ladders[task->ladder.index];
-    const limb *k = w->plan->secret_ladder ? w->secret : ladder_product(w, task->ladder.index);
+    const limb *k = w->plan->secret_bits ? w->secret : ladder_product(w, task->ladder.index);
     fe *noted = (fe *)w->doubles +
                 (ladder->first_note + task->ladder.side * ladder->bits + bits.from) * w->pair_words;
     prefetch(noted, span_size(bits) * w->pair_words, task->kind == TASK_DOUBLINGS);
@@ -103,11 +105,25 @@ static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
                          scratch);
 }
 
+/* The secret modulo the order of the shortcut's node, a bit at a time. */
+static limb short_secret(const walk *w) {
+    limb order[2], rest = 0;
+    multiply_out(order, factors_of(w, w->plan->shortcut_steps));
+    for (size_t i = w->plan->secret_bits; i-- > 0;) {
+        rest = 2 * rest + limbs_bit(w->secret, i);
+        rest -= order[0] & ~ct_is_negative((int64_t)(rest - order[0]));
+    }
+    return rest;
+}
+
 static void run_three_point_ladder(const walk *w, const walk_task *task, arena scratch) {
-    const uint32_t *slots = w->plan->basis_slots;
-    w->F->curve->three_point_ladder(w->F, walk_point(w, slots[0]), walk_point(w, slots[1]),
-                                    walk_point(w, slots[2]), walk_curve(w, 0), w->secret,
-                                    task->range.to, scratch);
+    const bool whole = task->ladder.slot == ROOT_SLOT;
+    limb *k = arena_take(&scratch, 1);
+    *k = whole ? 0 : short_secret(w);
+    w->F->curve->three_point_ladder(w->F, walk_point(w, task->ladder.slot),
+                                    walk_point(w, task->ladder.spare),
+                                    walk_point(w, task->ladder.spare + 1), walk_curve(w, 0),
+                                    whole ? w->secret : k, task->range.to, scratch);
 }
 
 /* Whether a step's kernel comes from the second point of a pair. */
@@ -138,12 +154,22 @@ static void run_chain(const walk *w, const walk_task *task, arena scratch) {
     }
 }
 
+/* A kept E_J follows the table: first the codomain's, and then each pushed point's. */
 static kernel_table table_of(const walk *w, uint32_t step) {
     const degree_plan *degree = w->plan->steps[step];
-    kernel_table table = kernel_table_at(
-        w->F, &degree->ijk, (fe *)w->tables + w->table_starts[step % w->plan->table_count]);
+    fe *storage = (fe *)w->tables + w->table_starts[step % w->plan->table_count];
+    kernel_table table = kernel_table_at(w->F, &degree->ijk, storage);
+    table.kept = degree->ijk.keeps_E_J ? storage + kernel_table_words(w->F, &degree->ijk) : NULL;
     if (multiplier_is_hidden(degree->chain))
         table.secret = w->hidden + (size_t)degree->chain->place * w->F->instances;
+    return table;
+}
+
+/* For the points from this one of `slot_list` on. */
+static kernel_table table_for_points(const walk *w, uint32_t step, size_t listed) {
+    kernel_table table = table_of(w, step);
+    if (table.kept)
+        table.kept += (2 + listed - w->plan->pushed[step].from) * kept_words(w->F, table.ijk);
     return table;
 }
 
@@ -170,7 +196,7 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
     prefetch(kernel, w->pair_words, false);
     prefetch(walk_curve(w, task->step), w->pair_words, false);
     const instance_mask found =
-        w->plan->secret_ladder || w->full_order
+        w->plan->secret_bits || w->full_order
             ? mask_for_all(CT_TRUE)
             : reveal_kernel_bits(w->F, kernel, w->choices[task->step].withheld);
     if (task->part.index == 0)
@@ -190,6 +216,19 @@ static chunk_layout chunks_of(const walk *w, const walk_task *task) {
 static index_ranges chunk_of(const walk *w, const walk_task *task) {
     return resultant_chunk_ranges(&w->plan->steps[task->step]->ijk, task->part.index,
                                   walk_task_chunks(task));
+}
+
+static void run_E_J(const walk *w, const walk_task *task, arena scratch) {
+    const uint32_t item = task->range.from;
+    if (is_skipped(w, task->step))
+        return;
+    if (task->kind == TASK_CODOMAIN_E_J) {
+        const kernel_table table = table_of(w, task->step);
+        keep_codomain_E_J(&table, item, task->part.index, scratch);
+    } else {
+        const kernel_table table = table_for_points(w, task->step, item);
+        keep_point_E_J(&table, walk_point(w, w->plan->slot_list[item]), task->part.index, scratch);
+    }
 }
 
 /* They wait in the next curve's place. */
@@ -257,7 +296,7 @@ static void push_points(const walk *w, const walk_task *task, const uint32_t *sl
     }
     const bool even = is_even(w, task->step);
     if (!even && (task->kind == TASK_POINT_RESULTANT || task->part.count == 0)) {
-        kernel_table table = table_of(w, task->step);
+        kernel_table table = table_for_points(w, task->step, (size_t)(slots - w->plan->slot_list));
         index_ranges chunk = chunk_of(w, task);
         resultant_points(&table, pairs, points, count, &chunk, scratch);
     }
@@ -314,6 +353,10 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     case TASK_POWERS:
         run_powers(w, task, scratch);
         break;
+    case TASK_CODOMAIN_E_J:
+    case TASK_POINT_E_J:
+        run_E_J(w, task, scratch);
+        break;
     case TASK_CODOMAIN_RESULTANT:
     case TASK_XISOG:
         run_codomain(w, task, scratch);
@@ -328,9 +371,12 @@ static void run_task(void *job, uint32_t number, unsigned worker) {
     }
 }
 
-static void find_products(walk *w) {
+static void begin_run(walk *w) {
     const walk_plan *plan = w->plan;
-    for (size_t i = 0; !plan->secret_ladder && i < plan->ladder_count; i++)
+    for (uint32_t i = 0; plan->shortcut_steps.to > 0 && i < 3; i++)
+        point_copy(w->F, walk_point(w, plan->shortcut_slot + i),
+                   walk_point(w, plan->basis_slots[i]));
+    for (size_t i = 0; !plan->secret_bits && i < plan->ladder_count; i++)
         multiply_out(ladder_product(w, i), factors_of(w, plan->ladders[i].factors));
 }
 
@@ -340,12 +386,12 @@ static task_label label_task(const void *job, uint32_t number) {
 }
 
 engine_status walk_run(walk *w) {
-    find_products(w);
+    begin_run(w);
     return engine_execute(w->e, &(graph_job){&w->plan->order, run_task, label_task, w, w->plan});
 }
 
 void walk_run_alone(walk *w) {
-    find_products(w);
+    begin_run(w);
     for (uint32_t rank = 0; rank < w->plan->order.count && !engine_is_cancelled(w->e); rank++)
         run_task(w, w->plan->order.list[rank].task, 0);
 }

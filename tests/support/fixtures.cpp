@@ -243,6 +243,10 @@ std::vector<index_system> everyIndexSystem(uint32_t degree, uint32_t lanes, uint
                     systems.push_back(systems.back());
                     systems.back().winograd = true;
                 }
+                if (method == RESULTANT_MATRIX && blocks % lanes == 0) {
+                    systems.push_back(systems.back());
+                    systems.back().keeps_E_J = true;
+                }
             }
     return systems;
 }

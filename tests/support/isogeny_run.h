@@ -20,6 +20,9 @@ public:
     Int codomain(uint32_t chunks, bool byItem) {
         const size_t step = 2 * K.F->words;
         fe *pairs = K.room(chunks * step);
+        table.kept = K.room(2 * kept_words(K.F, &ijk));
+        for (uint32_t i = 0; i < 2 * keptVectors(); i++)
+            keep_codomain_E_J(&table, i % 2, i / 2, scratch());
         for (uint32_t i = 0; i < chunks; i++) {
             const index_ranges chunk = resultant_chunk_ranges(&ijk, i, chunks);
             for (uint32_t item = 0; item < 2; item += byItem ? 1 : 2)
@@ -38,8 +41,13 @@ public:
         const size_t step = 2 * K.F->words, n = xs.size();
         std::vector<point *> points(n);
         std::vector<fe *> pairs(n), chunkPairs(n);
+        table.kept = K.room(n * kept_words(K.F, &ijk));
         for (size_t k = 0; k < n; k++) {
             points[k] = K.pointAt(xs[k]);
+            kernel_table own = table;
+            own.kept += k * kept_words(K.F, &ijk);
+            for (uint32_t i = 0; i < keptVectors(); i++)
+                keep_point_E_J(&own, points[k], i, scratch());
             pairs[k] = K.room(chunks * step);
         }
         for (uint32_t i = 0; i < chunks; i++) {
@@ -53,6 +61,10 @@ public:
         for (size_t k = 0; k < n; k++)
             result[k] = K.affineX(points[k]);
         return result;
+    }
+
+    uint32_t keptVectors() const {
+        return ijk.keeps_E_J ? ijk.blocks / ijk.lanes : 0;
     }
 
 private:

@@ -124,6 +124,13 @@ double estimate_kps(cost_model *model, const index_system *ijk) {
            fill(model, ijk, &whole);
 }
 
+double estimate_kps_of_blocks(cost_model *model, const index_system *ijk) {
+    const uint32_t blocks = MIN(ijk->blocks, ijk->lanes), width = ceil_div(ijk->lanes, 2);
+    const uint32_t groups = floor_log2(row_span(ijk)) + blocks * ijk->block_size / width;
+    return groups * independent_steps(&model->routines, width) +
+           fill(model, ijk, &(index_ranges){.blocks = {0, blocks}});
+}
+
 /* A pass's running products: one multiplication for each factor but the first, then the fold. */
 static double products(const routine_costs *k, uint32_t factors, uint32_t used, uint32_t share) {
     return ((factors > 0 ? factors - 1 : 0) * used + floor_log2(share)) * k->mul + k->move;
@@ -134,8 +141,29 @@ static double evaluation(cost_model *model, const index_system *ijk, const index
                          uint32_t length) {
     if (ijk->method == RESULTANT_TREE)
         return cost_tree_evaluate(model, ijk->rows, length);
-    return correction(model, ijk, length) +
-           span_size(chunk->rows) * (ijk->winograd ? winograd : cost_dot)(model, length);
+    return span_size(chunk->rows) * (ijk->winograd ? winograd : cost_dot)(model, length);
+}
+
+double cost_codomain_E_J(cost_model *model, const index_system *ijk) {
+    const routine_costs *k = &model->routines;
+    const uint32_t g = ijk->block_size;
+    return g * (k->add + k->move) + cost_poly_product(model, g, 1) + correction(model, ijk, g + 1);
+}
+
+/* A pass reads its points, and for E_J squares them. */
+static double read_points(const routine_costs *k, bool for_E_J) {
+    return 2 * (k->move + k->add) + (for_E_J ? k->mul + 2 * k->sqr + 2 * k->add : 0);
+}
+
+static double points_E_J(cost_model *model, const index_system *ijk) {
+    const routine_costs *k = &model->routines;
+    const uint32_t g = ijk->block_size;
+    return g * (4 * k->mul + 2 * k->add + k->move) + cost_poly_product(model, g, 2) +
+           correction(model, ijk, g + 1) + correction(model, ijk, g);
+}
+
+double cost_point_E_J(cost_model *model, const index_system *ijk) {
+    return read_points(&model->routines, true) + points_E_J(model, ijk);
 }
 
 double cost_resultant_codomain(cost_model *model, const index_system *ijk, uint32_t items,
@@ -146,7 +174,7 @@ double cost_resultant_codomain(cost_model *model, const index_system *ijk, uint3
     uint32_t factors = windows * span_size(chunk->rows) + ceil_div(span_size(chunk->rest), share);
     double cost = products(k, factors, 1, share);
     if (windows > 0)
-        cost += windows * (g * (k->add + k->move) + cost_poly_product(model, g, 1) +
+        cost += windows * ((ijk->keeps_E_J ? 0 : cost_codomain_E_J(model, ijk)) +
                            evaluation(model, ijk, chunk, g + 1));
     return ceil_div(items, width) * cost;
 }
@@ -157,15 +185,14 @@ static double points_pass(cost_model *model, const index_system *ijk, uint32_t s
     const uint32_t g = ijk->block_size, rows = span_size(chunk->rows);
     const uint32_t windows = ceil_div(span_size(chunk->blocks), share);
     const uint32_t rest = ceil_div(span_size(chunk->rest), share);
-    double cost = 2 * (k->move + k->add) + rest * 2 * (k->mul + k->add) +
+    double cost = read_points(k, windows > 0 && !ijk->keeps_E_J) + rest * 2 * (k->mul + k->add) +
                   products(k, windows * rows + rest, 2, share);
     if (windows == 0)
         return cost;
     double row = 2 * k->add + (ijk->method == RESULTANT_TREE ? 2 * k->mul : 0);
-    return cost + k->mul + 2 * k->sqr + 2 * k->add +
-           windows * (g * (4 * k->mul + 2 * k->add + k->move) + cost_poly_product(model, g, 2) +
-                      evaluation(model, ijk, chunk, g + 1) + evaluation(model, ijk, chunk, g) +
-                      rows * row);
+    return cost + windows * ((ijk->keeps_E_J ? 0 : points_E_J(model, ijk)) +
+                             evaluation(model, ijk, chunk, g + 1) +
+                             evaluation(model, ijk, chunk, g) + rows * row);
 }
 
 double cost_resultant_points(cost_model *model, const index_system *ijk, uint32_t points,

@@ -24,6 +24,13 @@ double cost_kps(cost_model *model, const index_system *ijk, const kps_chunk *chu
 /* The same for a whole table, with the length of its DAC estimated. */
 double estimate_kps(cost_model *model, const index_system *ijk);
 
+/* The same for one vector of J's blocks, which cannot be cut. There must be one. */
+double estimate_kps_of_blocks(cost_model *model, const index_system *ijk);
+
+/* Where E_J is kept: for one item and one vector of blocks. */
+double cost_codomain_E_J(cost_model *model, const index_system *ijk);
+double cost_point_E_J(cost_model *model, const index_system *ijk);
+
 /* For `items`, 1 or 2, of the codomain's pair. */
 double cost_resultant_codomain(cost_model *model, const index_system *ijk, uint32_t items,
                                const index_ranges *chunk);

@@ -39,6 +39,10 @@ TEST(CostModel, MatchesTheCountingFieldExactly) {
                                              : cost_xisog(&model, &ijk, parts, false);
                 double images = cost_xeval(&model, 2, parts);
                 IsogenyRun run(K, ijk, 6);
+                if (ijk.keeps_E_J) {
+                    codomain += 2 * run.keptVectors() * cost_codomain_E_J(&model, &ijk);
+                    images += 2 * run.keptVectors() * cost_point_E_J(&model, &ijk);
+                }
                 for (uint32_t i = 0; i < parts; i++) {
                     const TestChunk chunk(ijk, i, parts);
                     run.fill(chunk.chunk, K.pointAt(K.random()));
@@ -92,8 +96,10 @@ TEST(CostModel, CountsTheProductsOfLanesExactly) {
         const std::vector<point *> points(count, K.pointAt(5));
         const std::vector<fe *> pairs(count, K.room(2 * w));
         const TestChunk chunk(ijk, 0, 1);
-        const kernel_table table =
-            kernel_table_at(K.F, &ijk, K.room(kernel_table_words(K.F, &ijk)));
+        kernel_table table = kernel_table_at(K.F, &ijk, K.room(kernel_table_words(K.F, &ijk)));
+        const size_t keptWords = (count + 1) * kept_words(K.F, &ijk);
+        table.kept = K.room(keptWords);
+        std::fill_n(LIMBS_OF(table.kept), keptWords, 0);
         const arena scratch = K.scratch(kps_scratch_words(K.F, &ijk, &chunk.chunk) +
                                         resultant_scratch_words(K.F, &ijk));
         const index_ranges *whole = &chunk.chunk.part;
@@ -119,7 +125,7 @@ TEST(Formulas, ChooseTheMethodsThatTheyName) {
     const auto method = [&](isogeny_formula formula, uint32_t degree) {
         multiplier chain;
         multiplier_init(&chain, degree);
-        return choose_index_system(&model, methods_of(formula), &chain, 2, 1).method;
+        return choose_index_system(&model, &chain, {methods_of(formula), 2, 1}).method;
     };
     EXPECT_EQ(method(FORMULA_VELU, 587), RESULTANT_NONE);
     EXPECT_EQ(method(FORMULA_SQRT_VELU, 3), RESULTANT_NONE);
