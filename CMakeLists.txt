@@ -53,6 +53,7 @@ if(ISOMT_MINIMAL)
 endif()
 
 if(ISOMT_BUILD_TESTS OR ISOMT_BUILD_CHECKS)
+  add_subdirectory(tests/core/backend/evex)
   add_subdirectory(tests/core/backend/plain_lanes)
 endif()
 if(ISOMT_BUILD_TESTS)

@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 
 foreach(layer field curve isogeny)
   add_executable(${layer}_bench ${layer}_bench.cpp)
-  target_link_libraries(${layer}_bench PRIVATE isomt_internals benchmark::benchmark_main)
+  target_link_libraries(${layer}_bench PRIVATE isomt_evex isomt_internals benchmark::benchmark_main)
   # The test only shows that they run.
   add_test(NAME perf.${layer}_bench COMMAND ${layer}_bench --benchmark_min_time=0.0001)
 endforeach()

@@ -54,3 +54,9 @@ add_subdirectory(qemu)
 if(ISOMT_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+if(TARGET isomt_avx_ifma_routines)
+  add_test(NAME avx_ifma.objects
+           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/core/backend/evex/check_objects.py
+                   "$<TARGET_OBJECTS:isomt_avx_ifma_routines>" "$<TARGET_OBJECTS:isomt_avx_evex_routines>")
+endif()

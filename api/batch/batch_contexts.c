@@ -33,7 +33,9 @@ isomt_status isomt_batch_threads(isomt_context *context, unsigned *threads) {
  * nothing, and no result depends on an option. */
 static void follow_model(isomt_context *context, const isomt_context *model) {
     if (context->arithmetic != model->arithmetic)
-        isomt_context_emulate_backend(context, (isomt_backend)model->arithmetic->number);
+        isomt_context_emulate_backend(context, model->arithmetic
+                                                   ? (isomt_backend)model->arithmetic->number
+                                                   : ISOMT_BACKEND_AUTO);
     if (context->formula != model->formula)
         isomt_context_set_formula(context, model->formula);
     if (context->strategy != model->strategy)

@@ -72,7 +72,7 @@ isomt_status isomt_queue_create(isomt_queue **queue, const isomt_params *params,
     q->params = params;
     q->backend = arithmetic;
     q->worker_count = workers;
-    q->lanes = params->sides ? 1 : isomt_context_lanes(first.context);
+    q->lanes = params->sides ? 1 : context_batch_lanes(first.context);
     q->max_wait_ns = (int64_t)max_wait_us * NS_PER_US;
     atomic_init(&q->lock, 0);
     q->forks = fork_count();

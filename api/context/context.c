@@ -30,7 +30,6 @@ isomt_status isomt_context_create(isomt_context **context, const isomt_params *p
         return ISOMT_ERROR_MEMORY;
     **context = (isomt_context){
         .params = params,
-        .arithmetic = backend_for(params, true),
         .threads = 1,
         .team = TEAM_OF_ONE,
         .host = &(*context)->own_host,
@@ -64,10 +63,9 @@ void isomt_context_destroy(isomt_context *context) {
 isomt_status isomt_context_emulate_backend(isomt_context *context, isomt_backend number) {
     if (!context || !isomt_backend_name(number))
         return ISOMT_ERROR_ARGUMENT;
-    const backend *chosen = number == ISOMT_BACKEND_AUTO ? backend_for(context->params, true)
-                                                         : backend_numbered(number);
-    context->tuned &= context->arithmetic == chosen;
-    context->arithmetic = chosen;
+    context->arithmetic = backend_numbered(number);
+    if (context->tuned && context->tuned != context_backend(context))
+        context->tuned = NULL;
     context->emulated = !isomt_backend_available(number);
     return context_drop_engine(context);
 }
@@ -147,10 +145,31 @@ isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed,
     return isomt_context_set_random(context, entropy_from_seed, &context->seeded);
 }
 
+const backend *context_backend(const isomt_context *context) {
+    return context->arithmetic
+               ? context->arithmetic
+               : backend_for(context->params, ONE_OPERATION, isomt_context_threads(context));
+}
+
 static const backend *backend_in_use(const isomt_context *context) {
-    return context->counting && backend_costs(context->arithmetic, context->params).lanes > 1
-               ? backend_for(context->params, false)
-               : context->arithmetic;
+    const backend *b = context_backend(context);
+    return context->counting && backend_costs(b, context->params).lanes > 1
+               ? backend_for(context->params, COUNTING, 1)
+               : b;
+}
+
+/* For operations that each have one worker, singly or in SIMD batches. */
+static const backend *solo_backend(const isomt_context *context, workload_kind kind) {
+    return context->arithmetic || context->counting ? backend_in_use(context)
+                                                    : backend_for(context->params, kind, 1);
+}
+
+isomt_backend isomt_context_batch_backend(const isomt_context *context) {
+    return (isomt_backend)solo_backend(context, MANY_OPERATIONS)->number;
+}
+
+unsigned context_batch_lanes(const isomt_context *context) {
+    return backend_costs(solo_backend(context, MANY_OPERATIONS), context->params).lanes;
 }
 
 isomt_backend isomt_context_backend(const isomt_context *context) {
@@ -201,16 +220,18 @@ static engine_options context_options(const isomt_context *context) {
         [ISOMT_STRATEGY_MULTIPLICATIVE] = STRATEGY_MULTIPLICATIVE,
         [ISOMT_STRATEGY_PER_CURVE] = STRATEGY_PER_CURVE,
     };
+    const backend *arithmetic = backend_in_use(context);
     return (engine_options){
-        .arithmetic = backend_in_use(context),
-        .stand_in = context->emulated ? backend_for(context->params, false) : NULL,
+        .arithmetic = arithmetic,
+        .for_solos = {solo_backend(context, ONE_OPERATION), solo_backend(context, MANY_OPERATIONS)},
+        .stand_in = context->emulated ? backend_for(context->params, COUNTING, 1) : NULL,
         .formula = formulas[isomt_context_formula(context)],
         .strategy = strategies[tree_of(context)],
         .workers = isomt_context_threads(context),
         .codomain = (codomain_method)context->codomain,
         .use_simba = uses_simba(context),
         .split = context->split,
-        .tuned = context->tuned ? &context->costs : NULL,
+        .tuned = context->tuned == arithmetic ? &context->costs : NULL,
         .own = context->tree,
         .dry_run = context->dry_run,
         .threads = host_threads(context->host),

@@ -28,8 +28,8 @@ typedef struct team_size {
 
 struct isomt_context {
     const isomt_params *params;
-    const backend *arithmetic;
-    bool emulated; /* the CPU lacks it */
+    const backend *arithmetic; /* the one that was named, or NULL */
+    bool emulated;             /* the CPU lacks it */
     isomt_formula formula;
     isomt_strategy strategy;
     isomt_codomain codomain;
@@ -39,8 +39,9 @@ struct isomt_context {
     unsigned threads;
     team_size team;
     host_link own_host, *host; /* in a request batch, `host` is another context's */
-    bool counting, dry_run, tuned;
-    routine_costs costs; /* if `tuned` */
+    bool counting, dry_run;
+    const backend *tuned; /* whose costs these are, or NULL */
+    routine_costs costs;
     isomt_graph_function *observer;
     void *observer_state;
     graph_watcher watcher;
@@ -57,8 +58,14 @@ struct isomt_context {
 /* NULL if no back end has that number. */
 const backend *backend_numbered(isomt_backend number);
 
-/* What ISOMT_BACKEND_AUTO stands for; or the best without lanes, which can count. */
-const backend *backend_for(const isomt_params *params, bool with_lanes);
+/* What ISOMT_BACKEND_AUTO stands for. */
+const backend *backend_for(const isomt_params *params, workload_kind kind, unsigned workers);
+
+/* For single operations on the context's team. */
+const backend *context_backend(const isomt_context *context);
+
+/* The instances in a full SIMD batch. */
+unsigned context_batch_lanes(const isomt_context *context);
 
 /* Its built-in costs on this CPU. */
 routine_costs backend_costs(const backend *b, const isomt_params *params);

@@ -7,12 +7,13 @@ const char *isomt_cost_name(size_t index) {
 }
 
 static routine_costs costs_in_use(const isomt_context *context) {
-    return context->tuned ? context->costs : backend_costs(context->arithmetic, context->params);
+    const backend *b = context_backend(context);
+    return context->tuned == b ? context->costs : backend_costs(b, context->params);
 }
 
 static isomt_status adopt(isomt_context *context, routine_costs costs) {
     context->costs = costs;
-    context->tuned = true;
+    context->tuned = context_backend(context);
     return context_drop_engine(context);
 }
 

@@ -1,4 +1,6 @@
 /* The topology command. */
+#include <isomt/lab.h>
+
 #include <stdlib.h>
 
 #include "commands.h"
@@ -45,6 +47,31 @@ static json_t *describe_backends(const session *s) {
     return list;
 }
 
+/* Why `auto` takes what it does. */
+static json_t *describe_choice(const session *s, unsigned threads) {
+    json_t *list = json_array();
+    report_text(s,
+                "\n`auto` takes the least modelled time for %s. As multiples of that:\n"
+                "%-10s %10s %10s\n",
+                isomt_params_name(s->params), "back end", "alone", "in a batch");
+    isomt_backend b;
+    for (size_t i = 0; (b = isomt_backend_at(i)); i++) {
+        const bool runs = isomt_backend_available(b);
+        const double alone = isomt_backend_estimate(b, s->params, threads);
+        const double batched = isomt_backend_estimate(b, s->params, ISOMT_IN_A_BATCH);
+        if (runs)
+            report_text(s, "%-10s %10.2f %10.2f\n", isomt_backend_name(b), alone, batched);
+        else
+            report_text(s, "%-10s needs %s\n", isomt_backend_name(b), isomt_backend_needs(b));
+        append(list,
+               json_pack("{ss sb ss sf sf}", "backend", isomt_backend_name(b), "runs", runs,
+                         "needs", isomt_backend_needs(b), "alone", alone, "in_a_batch", batched));
+    }
+    report_text(s, "\"Alone\" is one operation on %u thread%s.\n", threads,
+                threads == 1 ? "" : "s");
+    return list;
+}
+
 void command_topology(session *s) {
     s->modelled = getenv("HWLOC_SYNTHETIC") || getenv("HWLOC_XMLFILE");
     isomt_context *context = session_context(s, true);
@@ -66,6 +93,7 @@ void command_topology(session *s) {
     put(body, "cpus", describe_cpus(s, cpus, listed));
     put(body, "placement", describe_placement(s, placement, threads));
     put(body, "backends", describe_backends(s));
+    put(body, "backend_choice", describe_choice(s, threads));
     report_finish(s, body);
     free(cpus);
 }

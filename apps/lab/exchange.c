@@ -31,6 +31,7 @@ static json_t *report_workers(const session *s, const trial *t) {
 void command_exchange(session *s) {
     const operation *exchange = find_operation(s, "exchange");
     const size_t runs = runs_wanted(s, EXCHANGE_RUNS);
+    session_keep_backend(s, session_context(s, true), false);
     trial *alone = trial_create(s, session_baseline(s));
     trial *team = trial_create(s, session_context(s, true));
     double *alone_ms = allocate(4 * runs, sizeof *alone_ms), *team_ms = alone_ms + runs;

@@ -85,7 +85,8 @@ void command_plan(session *s) {
     if (s->cpu_count == 0)
         note_unused(&s->args, WITH(PIN), "on a model, unless its list gives the number of threads");
     s->modelled = true;
-    recorded_run run = {.threads = isomt_context_threads(context_for(s, op))};
+    session_keep_backend(s, context_for(s, op), runs_many_actions(op));
+    recorded_run run = {.threads = isomt_context_threads(s->context)};
     const profile mean = profile_model(s, session_context_for(s, run.threads), op,
                                        &(graph_sink){forget, record, &run});
     for (size_t i = 0; s->trace && i < run.count; i++)

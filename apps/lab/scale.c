@@ -64,12 +64,28 @@ static void begin_row(const session *s, scale_row *row, isomt_context *context, 
     row->lone_rates = row->samples + runs;
 }
 
+/* All rows take the back end of the largest team that is timed, or else of the largest. */
+static void keep_backend(session *s, const scale_results *r, const int *threads, unsigned most) {
+    unsigned largest = 1, timed = 0;
+    for (size_t i = 0; i < r->count; i++) {
+        const unsigned team = (unsigned)threads[i];
+        largest = team > largest ? team : largest;
+        timed = team > timed && team <= most ? team : timed;
+    }
+    s->modelled = true; /* so that no thread starts */
+    isomt_context *context = session_context_for(s, timed > 0 ? timed : largest);
+    s->modelled = false;
+    session_keep_backend(s, context, runs_many_actions(r->op));
+    isomt_context_destroy(context);
+}
+
 /* Returns the rows to time, the baseline first. */
-static size_t prepare_rows(const session *s, scale_results *r, scale_row **timed) {
+static size_t prepare_rows(session *s, scale_results *r, scale_row **timed) {
     int threads[ISOMT_MAX_THREADS];
     const unsigned most = measurable_threads(s);
     size_t count = 0;
     r->count = list_threads(s, threads);
+    keep_backend(s, r, threads, most);
     r->rows = allocate(r->count, sizeof *r->rows);
     for (size_t i = 0; i < r->count; i++) {
         scale_row *row = &r->rows[i];

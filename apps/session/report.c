@@ -24,6 +24,8 @@ json_t *report_fields(const session *s) {
     put(report, "params", json_string(isomt_params_name(s->params)));
     put(report, "keyspace", json_string(keyspace_name(s)));
     put(report, "backend", json_string(backend_in(s->context)));
+    put(report, "batch_backend",
+        json_string(isomt_backend_name(isomt_context_batch_backend(s->context))));
     put(report, "routines", json_string(has_generic_routines(s) ? "generic" : "specialised"));
     put(report, "formula", json_string(formula_names[isomt_context_formula(s->context)]));
     put(report, "strategy", json_string(strategy_in(s)));

@@ -130,17 +130,21 @@ void session_end(session *s) {
     free(s->seed);
 }
 
-isomt_context *session_baseline(const session *s) {
-    isomt_context *context;
-    check(isomt_context_create(&context, s->params), NULL);
-    lend_openmp(context);
-    check(isomt_context_emulate_backend(context, s->backend), "--backend");
+static void apply_tuning(const session *s, isomt_context *context) {
     static bool warned;
     if (s->tuning && !tuning_apply(s->tuning, s->params, context) && !warned) {
         notice("the tuning file has no costs for %s at this width, so the built-in ones are used",
                backend_in(context));
         warned = true;
     }
+}
+
+isomt_context *session_baseline(const session *s) {
+    isomt_context *context;
+    check(isomt_context_create(&context, s->params), NULL);
+    lend_openmp(context);
+    check(isomt_context_emulate_backend(context, s->backend), "--backend");
+    apply_tuning(s, context);
     if (s->seed)
         check(isomt_context_set_seed(context, s->seed, s->seed_size), NULL);
     if (s->cpu_count > 0)
@@ -152,6 +156,7 @@ isomt_context *session_baseline(const session *s) {
 
 isomt_context *session_context_for(const session *s, unsigned threads) {
     isomt_context *context = session_baseline(s);
+    const isomt_backend for_one_thread = isomt_context_backend(context);
     check(isomt_context_set_formula(context, s->formula), NULL);
     check(isomt_context_set_strategy(context, s->strategy), NULL);
     check(isomt_context_set_simba(context, s->simba_batches, s->simba_merge_after), NULL);
@@ -166,6 +171,8 @@ isomt_context *session_context_for(const session *s, unsigned threads) {
               : isomt_context_set_threads(context, threads),
           NULL);
     check(isomt_context_start_threads(context), NULL); /* so that reports count the real team */
+    if (isomt_context_backend(context) != for_one_thread)
+        apply_tuning(s, context);
     return context;
 }
 
@@ -179,6 +186,14 @@ isomt_context *session_context(session *s, bool with_team) {
             check(isomt_context_set_observer(s->context, trace_add, s->trace), NULL);
     }
     return s->context;
+}
+
+void session_keep_backend(session *s, const isomt_context *of, bool for_batches) {
+    s->backend = for_batches ? isomt_context_batch_backend(of) : isomt_context_backend(of);
+    if (s->context && isomt_context_backend(s->context) != s->backend) {
+        check(isomt_context_emulate_backend(s->context, s->backend), NULL);
+        apply_tuning(s, s->context);
+    }
 }
 
 static void count_round(void *unused, const isomt_graph *graph) {

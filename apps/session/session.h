@@ -87,3 +87,7 @@ unsigned usable_cores(const session *s);
 
 /* A new context with the fastest one-thread options for the same back end. */
 isomt_context *session_baseline(const session *s);
+
+/* `auto` may take another back end for another team, and a speed-up must compare like with like. So
+ * this gives all of the session's contexts the one that `of` has. */
+void session_keep_backend(session *s, const isomt_context *of, bool for_batches);

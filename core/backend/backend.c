@@ -1,5 +1,7 @@
 #include "backend.h"
 
+#include <math.h>
+
 #include "x_only.h"
 
 /* The build defines ISOMT_BACKENDS as EACH(portable) EACH(adx) and so on. */
@@ -10,15 +12,25 @@ ISOMT_BACKENDS
 #define EACH(name) &backend_##name,
 const backend *const backends[] = {ISOMT_BACKENDS NULL};
 
-const backend *cheapest_backend(const cpu_info *cpu, size_t bits, unsigned degree,
-                                bool with_lanes) {
+double backend_estimate(const backend *b, const cpu_info *cpu, workload work) {
+    const routine_costs costs = b->costs(cpu, work.bits, work.two_power, work.degree);
+    const unsigned workers = work.kind == ONE_OPERATION ? work.workers : 1;
+    if (work.kind == COUNTING && costs.lanes > 1)
+        return INFINITY;
+    if (work.degree == 2)
+        return estimate_bsidh(&costs, workers, work.roots_per_bit);
+    const routine_costs chosen = costs_favour_1x8(&costs, workers) ? costs_of_1x8(costs) : costs;
+    const double singly = estimate_csidh(&chosen, workers);
+    return work.kind == MANY_OPERATIONS ? MIN(singly, estimate_in_simd_batch(&costs)) : singly;
+}
+
+const backend *cheapest_backend(const cpu_info *cpu, workload work) {
     const backend *best = NULL;
-    double least = 0;
+    double least = INFINITY;
     for (const backend *const *b = backends; *b; b++) {
-        const routine_costs costs = (*b)->costs(cpu, bits, 1, degree);
-        const double cost = costs.mul / costs.lanes;
-        if ((*b)->runs_on(cpu) && (with_lanes || costs.lanes == 1) && (!best || cost < least))
-            best = *b, least = cost;
+        const double time = (*b)->runs_on(cpu) ? backend_estimate(*b, cpu, work) : INFINITY;
+        if (time < least)
+            best = *b, least = time;
     }
     return best;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu_info.h"
+#include "estimates.h"
 #include "field_portable.h"
-#include "routine_costs.h"
 
 /* Every back end takes every odd prime of up to MAX_PRIME_BITS bits. The degree is 1 or 2. */
 typedef struct backend {
@@ -34,8 +34,25 @@ static inline size_t backend_limbs(const backend *b, size_t bits) {
 /* The library's back ends, and then NULL. */
 extern const backend *const backends[];
 
-/* Of those that run on the CPU, the one with the cheapest product for each lane. */
-const backend *cheapest_backend(const cpu_info *cpu, size_t bits, unsigned degree, bool with_lanes);
+typedef enum workload_kind {
+    ONE_OPERATION,
+    MANY_OPERATIONS, /* each on one worker, or in Fp in SIMD batches if those are quicker */
+    COUNTING         /* one operation, which must not be in lanes */
+} workload_kind;
+
+/* What a back end is chosen for. */
+typedef struct workload {
+    size_t bits, two_power;
+    unsigned degree, workers;
+    workload_kind kind;
+    double roots_per_bit; /* in Fp2; see estimate_bsidh */
+} workload;
+
+/* The time of an operation by the cost model, as estimates.h gives it. */
+double backend_estimate(const backend *b, const cpu_info *cpu, workload work);
+
+/* Of those that run on the CPU, the first with the least estimate. */
+const backend *cheapest_backend(const cpu_info *cpu, workload work);
 
 /* `size` for back ends without lanes. */
 size_t scalar_field_size(size_t bits);

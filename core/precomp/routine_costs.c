@@ -38,6 +38,10 @@ double *cost_at(routine_costs *costs, size_t index) {
     return (double *)((char *)costs + members[index].offset);
 }
 
+double cost_curve_step(const routine_costs *k) {
+    return 4 * k->mul + 2 * k->sqr + 4 * k->add;
+}
+
 routine_costs costs_of_products(unsigned degree) {
     return degree == 1 ? (routine_costs){.lanes = 1, .mul = 1, .sqr = 1, .term = 1}
                        : (routine_costs){.lanes = 1, .mul = 3, .sqr = 2, .term = 3};
@@ -104,15 +108,6 @@ routine_costs costs_of_1x8(routine_costs costs) {
     costs.mul = costs.mul_1x8, costs.sqr = costs.sqr_1x8, costs.add = costs.add_1x8;
     costs.term = costs.term_1x8, costs.reduce = costs.reduce_1x8;
     return on_one_lane(costs);
-}
-
-/* Lanes take less time for each product, but one operation cannot fill them all, and the more
- * workers share it, the fewer. The limits are where whole actions tied: timed on one worker and on
- * two, and modelled on more. Without a 4x2-way layout a chain leaves most lanes idle. */
-bool costs_favour_1x8(const routine_costs *k, unsigned workers) {
-    const double limit = MAX(1.5, 0.55 * MIN(workers, 8));
-    return k->mul_1x8 > 0 && k->sqr_1x8 > 0 && k->add_1x8 > 0 && k->term_1x8 > 0 &&
-           (k->dac_step[1] == 0 || k->mul_1x8 * k->lanes < limit * k->mul);
 }
 
 routine_costs costs_scaling_1x8(routine_costs costs, double factor) {

@@ -12,8 +12,8 @@ typedef struct routine_costs {
     double gcd;          /* an inversion or a Legendre symbol */
 
     /* These are 0 on one lane. */
-    double move;          /* gathering or scattering all lanes */
-    double xdbladd[2];    /* an n-way xDBLADD: for up to lanes / 4 points, and for more */
+    double move;       /* gathering or scattering all lanes */
+    double xdbladd[2]; /* an n-way xDBLADD: for four values, which are two points, and for eight */
     double xdbladd_moves; /* what KPS adds to each, to gather its points */
     double dac_step[2];   /* a DAC's step on one point and on two, as a share of xdbladd[0] */
     /* Two terms of Winograd's inner product, as a share of `term`; or 0 if they are a term and
@@ -39,12 +39,18 @@ typedef struct routine_costs {
     uint32_t element_bytes; /* of one lane's value; an engine fills it in */
 } routine_costs;
 
+/* For the primes of the built-in sets, on average. */
+#define DAC_STEPS_PER_BIT 1.48
+
 /* The mean of a kernel table of 3 KiB and of a point, which go out and come back. */
 enum { USUAL_HANDOVER_BYTES = 1632 };
 
 /* The members that are times, by their names in tuning files. */
 const char *cost_name(size_t index); /* NULL past the last */
 double *cost_at(routine_costs *costs, size_t index);
+
+/* One xDBL or xADD, on one lane. */
+double cost_curve_step(const routine_costs *k);
 
 /* The measure of the papers' tables: a product in Fp costs 1, and all else nothing. */
 routine_costs costs_of_products(unsigned degree);
@@ -64,9 +70,6 @@ routine_costs costs_of_simd_batch(routine_costs base);
 
 /* The 1x8-way field, which has one lane. */
 routine_costs costs_of_1x8(routine_costs lanes);
-
-/* Whether so many workers finish one operation sooner in the 1x8-way field than in lanes. */
-bool costs_favour_1x8(const routine_costs *lanes, unsigned workers);
 
 /* The costs with those of the 1x8-way field multiplied by a factor. */
 routine_costs costs_scaling_1x8(routine_costs lanes, double factor);

@@ -10,12 +10,14 @@
 #pragma once
 
 #include "field.h"
-#include "radix_52.h"
+#include "radix.h"
 
 enum {
-    LIMBS_1X8 = 8, /* in a vector */
+    LIMBS_1X8 = 8,  /* in a vector */
+    RADIX_1X8 = 52, /* bits in a limb */
     SPARE_BITS_1X8 = 5,
-    MAX_VECTORS_1X8 = (MAX_PRIME_BITS + SPARE_BITS_1X8 - 1) / (5 * LIMBS_1X8 * RADIX_BITS) * 5 + 5,
+    MAX_VECTORS_1X8 = (MAX_PRIME_BITS + SPARE_BITS_1X8 - 1) / (LIMBS_1X8 * RADIX_1X8) + 2,
+    LARGEST_TILE_1X8 = 7,
     FEWEST_VECTORS_1X8 = 3, /* in a value, and in the part of a row that is not zero */
     SUMMARY_BITS = 40,
 };
@@ -23,11 +25,11 @@ enum {
 /* The lists are aligned, and have F.words limbs unless their comments say otherwise. */
 typedef struct field_1x8 {
     field F;
-    size_t n;
-    size_t dot_limit; /* the terms that one reduction can take */
+    size_t n, vectors; /* the limbs, and the vectors that they need */
+    size_t dot_limit;  /* the terms that one reduction can take */
 
     /* Row i is for d = row_count - i. Two more follow: -(p + 1), and that times 2^52. All leave out
-     * their first zero_vectors vectors. */
+     * their first zero_vectors vectors, and the padding. */
     const limb *rows;
     size_t row_count, zero_vectors;
     /* For each row, with a vector of zeros after them: the top two limbs of its m. */
@@ -46,6 +48,11 @@ typedef struct field_1x8 {
 typedef void code_1x8(field *F);
 
 size_t limbs_1x8(size_t bits); /* n */
+size_t vectors_1x8(size_t bits);
+
+/* Products take their factors in tiles of so many vectors, and an element is padded to whole ones.
+ */
+size_t tile_1x8(size_t bits);
 size_t words_1x8(size_t bits);
 size_t zero_vectors_1x8(size_t bits, size_t two_power);
 

@@ -3,37 +3,37 @@
 #include "x_only.h"
 #include "xmul_lanes.h"
 
-static void to_radix_52(const field *F, limb *r, const limb *integer, size_t limbs) {
-    change_radix(r, F->words, RADIX_BITS, integer, limbs, LIMB_BITS);
+static void to_radix(const lane_field *L, limb *r, const limb *integer, size_t limbs) {
+    change_radix(r, L->single.words, L->unit.radix_bits, integer, limbs, LIMB_BITS);
 }
 
 static void load(const field *F, fe *r, const limb *plain) {
-    radix_52_load(F, r, plain, LANES_OF(F, single)->r_squared);
+    const lane_field *L = LANES_OF(F, single);
+    radix_load(F, L->unit.radix_bits, r, plain, L->r_squared);
+}
+
+static void store(const field *F, limb *plain, const fe *a) {
+    radix_store(F, LANES_OF(F, single)->unit.radix_bits, plain, a);
 }
 
 /* These two serve single values and vectors. */
 static instance_mask is_zero(const field *F, const fe *a) {
-    return radix_52_is_zero(F, a, LANES_OF(F->vector, vector)->p);
+    return radix_is_zero(F, a, LANES_OF(F->vector, vector)->p);
 }
 
 static ct_mask is_within(const field *F, const fe *a, fe_range range) {
-    return radix_52_is_within(F, a, range, LANES_OF(F->vector, vector)->twice_p);
-}
-
-size_t lane_limbs_for(size_t bits) {
-    size_t n = (bits + SPARE_BITS + RADIX_BITS - 1) / RADIX_BITS;
-    if (n > LARGEST_ON_STACK)
-        n = (bits + WIDE_SPARE_BITS + RADIX_BITS - 1) / RADIX_BITS;
-    return n == 6 ? 6 : n == 7 || n == 8 ? 8 : (n + STRIP - 1) / STRIP * STRIP;
+    const lane_field *L = LANES_OF(F->vector, vector);
+    return radix_is_within(F, L->unit.radix_bits, a, range, L->twice_p);
 }
 
 /* The sum of tight products must stay below R p, to reduce to a tight value. In registers a column
  * must also stay below 2^64, with the reduction's share; Fp2's routine has half that range for what
  * it subtracts. */
-static size_t dot_limit_for(size_t bits, size_t n) {
-    const size_t by_value = (size_t)1 << MIN(n * RADIX_BITS - bits, WIDE_SPARE_BITS) >> 2;
-    const size_t by_columns = (n <= LARGEST_QUADRATIC ? 1024 : 2048) / n - 2;
-    return n > LARGEST_IN_REGISTERS ? by_value : MIN(by_value, by_columns);
+static size_t dot_limit_for(const lane_field *L) {
+    const size_t n = L->single.words, spare = n * L->unit.radix_bits - L->single.mod.bits;
+    const size_t by_value = (size_t)1 << MIN(spare, WIDE_SPARE_BITS) >> 2;
+    const size_t by_columns = (products_per_column(L->unit) >> has_quadratic_dot(L->unit, n)) / n;
+    return takes_wide_products(L->unit, n, &L->by) ? by_value : MIN(by_value, by_columns - 2);
 }
 
 static size_t own_words(void) {
@@ -42,8 +42,8 @@ static size_t own_words(void) {
 
 /* 1 with two zeros, a reducer, and three constants of half the size in each of two vector lengths.
  */
-size_t lane_field_size(size_t bits) {
-    return (own_words() + 8 * arena_round(MAX_LANES * lane_limbs_for(bits))) * sizeof(limb);
+size_t lane_field_size(vector_unit u, size_t bits) {
+    return (own_words() + 8 * arena_round(MAX_LANES * lane_limbs_for(u, bits, 2))) * sizeof(limb);
 }
 
 /* Vector j has limb j in its even lanes, and limb j + offset in its odd ones. */
@@ -57,7 +57,7 @@ static const limb *spread(arena *room, const limb *value, size_t count, size_t o
 
 static reducer make_reducer(const lane_field *L, arena *room) {
     const size_t n = L->single.words;
-    reducer by = reducer_for(L->single.mod.bits, L->single.mod.two_power);
+    reducer by = reducer_for(L->unit, L->single.mod.bits, L->single.mod.two_power);
     limb limbs[MAX_RADIX_LIMBS + 1] = {0};
     memcpy(limbs, L->p, n * sizeof *limbs);
     limbs[by.first] += by.first > 0;
@@ -68,29 +68,36 @@ static reducer make_reducer(const lane_field *L, arena *room) {
 static void find_constants(lane_field *L, limb *vector_one, arena room) {
     const field *F = &L->single;
     const size_t n = F->words, limbs = F->mod.limbs;
-    limb t[MAX_LIMBS + 1], shifted[MAX_RADIX_LIMBS + 1];
-    to_radix_52(F, L->p, F->mod.p, limbs);
+    limb t[MAX_LIMBS + 1], shifted[MAX_RADIX_LIMBS + 2] = {0};
+    const unsigned radix_bits = L->unit.radix_bits;
+    to_radix(L, L->p, F->mod.p, limbs);
     limbs_add_masked(t, F->mod.p, F->mod.p, CT_TRUE, limbs);
-    to_radix_52(F, L->twice_p, t, limbs);
+    to_radix(L, L->twice_p, t, limbs);
+    for (size_t j = 0; j < MAX_RADIX_LIMBS; j++) {
+        L->twice_p_complement[j] = L->twice_p[j] ^ radix_mask(radix_bits);
+        L->lifted[j] = L->twice_p[j] + ((limb)1 << 62) - ((limb)(j > 0) << (62 - radix_bits)) + 1;
+        L->lifted_4p[j] = L->lifted[j] + L->twice_p[j];
+    }
     for (size_t power = 1; power <= 2; power++) {
-        modulus_power_of_two(&F->mod, t, power * n * RADIX_BITS);
-        to_radix_52(F, power == 1 ? L->one : L->r_squared, t, limbs);
+        modulus_power_of_two(&F->mod, t, power * n * radix_bits);
+        to_radix(L, power == 1 ? L->one : L->r_squared, t, limbs);
     }
     for (size_t i = 0; i < L->vector.words; i++)
         vector_one[i] = L->one[i / F->lanes];
     L->by = make_reducer(L, &room);
-    if (n > LARGEST_4X2)
+    if (!has_paired_layout(L->unit, n, 1))
         return;
 
+    L->orup_columns = takes_orup(L->unit, n, F->mod.bits) ? n - 2 : 0;
     memset(t, 0, sizeof t);
     t[0] = 1;
-    t[limbs] = limbs_addmul(t, F->mod.p, F->mod.neg_inverse & RADIX_MASK, limbs);
-    change_radix(shifted, n + 1, RADIX_BITS, t, limbs + 1, LIMB_BITS);
+    t[limbs] = limbs_addmul(t, F->mod.p, F->mod.neg_inverse & radix_mask(radix_bits), limbs);
+    change_radix(shifted, n + 1, radix_bits, t, limbs + 1, LIMB_BITS);
     for (unsigned halved = 0; halved < 2; halved++) {
         constants_4x2 *c = &L->for_4x2[halved];
-        const size_t h = n / 2, lanes = 8 >> halved;
+        const size_t h = (n + 1) / 2, lanes = 8 >> halved;
         c->p = spread(&room, L->p, h, h, lanes);
-        c->twice_p = spread(&room, L->twice_p, h, h, lanes);
+        c->lifted = spread(&room, L->lifted, h, h, lanes);
         c->shifted = spread(&room, shifted + 1, h, h, lanes);
     }
 }
@@ -103,22 +110,23 @@ static void dot_lane(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const
 const field *field_init_lanes(lane_field *L, const lane_code *code, const limb *p, size_t bits,
                               unsigned degree) {
     field *F = &L->single, *W = &L->vector;
-    const size_t n = lane_limbs_for(bits), limbs = modulus_limbs_for(bits);
-    arena room = {(limb *)L + own_words(), (limb *)L + lane_field_size(bits) / sizeof(limb)};
-    limb *vector_one = arena_take(&room, 3 * n * code->lanes);
+    const vector_unit unit = L->unit = code->unit;
+    const size_t n = lane_limbs_for(unit, bits, degree), limbs = modulus_limbs_for(bits);
+    arena room = {(limb *)L + own_words(), (limb *)L + lane_field_size(unit, bits) / sizeof(limb)};
+    limb *vector_one = arena_take(&room, 3 * n * unit.lanes);
     field_init_common(F, p, bits, limbs, n, L->one);
-    field_init_common(W, p, bits, limbs, code->lanes * n, vector_one);
-    F->lanes = W->instances = code->lanes;
+    field_init_common(W, p, bits, limbs, unit.lanes * n, vector_one);
+    F->lanes = W->instances = unit.lanes;
     F->vector = W;
     F->simd = &L->fp.moves;
     F->curve = &L->fp.curve;
     W->curve = &x_only_routines;
-    F->load = load, F->store = radix_52_store;
+    F->load = load, F->store = store;
     F->is_zero = W->is_zero = is_zero;
     F->is_within = W->is_within = is_within;
-    L->dot_limit = dot_limit_for(bits, n);
-    L->terms_per_carry = (ptrdiff_t)(2046 / column_bound(n));
     find_constants(L, vector_one, room);
+    L->dot_limit = dot_limit_for(L);
+    L->terms_per_carry = (ptrdiff_t)terms_per_carry(unit, n);
 
     code->install_8x1(L);
     lanes_serve_single_values(F);
@@ -126,9 +134,11 @@ const field *field_init_lanes(lane_field *L, const lane_code *code, const limb *
     const lane_layout *full = &L->fp.full;
     L->fp.moves =
         (simd_moves){full->gather, full->scatter, full->shuffle, dot_lane, winograd_by_dot};
-    L->fp.four_way = *full;
+    L->fp.paired = *full;
     L->fp.curve = lane_curve_routines();
-    lanes_init_quadratic(L);
     code->install_4x2(L);
-    return degree == 1 ? F : &L->single2.fp2;
+    if (degree == 1)
+        return F;
+    lanes_init_quadratic(L, code);
+    return &L->single2.fp2;
 }

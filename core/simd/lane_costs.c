@@ -6,11 +6,12 @@
 /* The work of routines/wide.h, in limb products. Its other steps were measured against those. */
 enum { PER_LIMB_OF_CUT = 12, PER_COLUMN = 8 };
 
-static size_t product_work(size_t m, size_t n, product_kind kind) {
-    const size_t h = karatsuba_cut(m, n, kind);
+static size_t product_work(vector_unit u, size_t m, size_t n, product_kind kind) {
+    const size_t h = karatsuba_cut(u, m, n, kind);
     if (h == 0)
         return m * ((kind == SQUARE ? n / 2 + 2 : n) + 1);
-    return 2 * product_work(h, h, kind) + product_work(m - h, n - h, kind) + PER_LIMB_OF_CUT * h;
+    return 2 * product_work(u, h, h, kind) + product_work(u, m - h, n - h, kind) +
+           PER_LIMB_OF_CUT * h;
 }
 
 static size_t limbs_between(const reducer *by, size_t from, size_t to) {
@@ -18,67 +19,103 @@ static size_t limbs_between(const reducer *by, size_t from, size_t to) {
     return from < to ? to - from : 0;
 }
 
-static size_t reduction_work(const reducer *by, size_t count) {
-    const size_t halves[] = {half_in_strips(count), count - half_in_strips(count)};
+static size_t reduction_work(vector_unit u, const reducer *by, size_t count) {
+    const size_t halves[] = {half_in_strips(u, count), count - half_in_strips(u, count)};
     size_t work = 0;
     if (count <= MAX(LONGEST_PLAIN_REDUCTION, by->first))
         return count * (limbs_between(by, 0, count) + PER_COLUMN);
     for (size_t i = 0; i < 2; i++)
-        work += reduction_work(by, halves[i]) +
-                product_work(halves[i], limbs_between(by, halves[i], count), ONE_PRODUCT);
+        work += reduction_work(u, by, halves[i]) +
+                product_work(u, halves[i], limbs_between(by, halves[i], count), ONE_PRODUCT);
     return work;
 }
 
-/* The 8x1-way routines. A product in registers is 2 n^2 limb products. */
-static routine_costs at_width(routine_costs measured, size_t bits, size_t two_power) {
-    const size_t n = lane_limbs_for(bits);
-    routine_costs costs = costs_scaled(measured, (double)n / 10, bits);
-    if (n <= LARGEST_IN_REGISTERS)
-        return costs;
-    const reducer by = reducer_for(bits, two_power);
-    const double unit = costs.mul / (double)(2 * n * n);
-    costs.reduce = unit * (double)reduction_work(&by, n);
-    costs.term = unit * (double)product_work(n, n, SUM_OF_PRODUCTS);
-    costs.mul = unit * (double)product_work(n, n, ONE_PRODUCT) + costs.reduce;
-    costs.sqr = unit * (double)product_work(n, n, SQUARE) + costs.reduce;
-    return costs;
-}
-
-/* Three 4x2-way products and the sums between them. They skip no zero limbs. */
-static double xdbladd_4x2(routine_costs measured, size_t bits) {
-    const bool is_short = lane_limbs_for(bits) == LARGEST_IN_REGISTERS;
-    return 1.6 * at_width(measured, bits, 1).mul + (is_short ? 39 : 60);
-}
-
-/* An xDBLADD is three products and the sums between them. `in_4x2` is a 4x2-way one, or 0.
- *
- * A ladder takes an xDBLADD for each bit, on four values for each point. A DAC takes one and a half
- * on two values, so it wins wherever an xDBLADD on half as many values is quicker. */
-static routine_costs in_fp(routine_costs costs, size_t limbs, double in_4x2, bool halved) {
-    costs.xdbladd[0] = costs.xdbladd[1] = 3 * costs.mul + 4.5 * costs.add;
-    if (in_4x2 > 0) {
-        costs.xdbladd[0] = in_4x2;
-        costs.dac_step[0] = limbs == 10 ? 0.57 : 0.48;
-        costs.dac_step[1] = 0.92; /* one of its products is a square */
-        costs.xmul[0] = halved ? XMUL_BY_DACS : XMUL_BY_LADDER;
-        costs.xmul[1] = XMUL_BY_DACS;
+/* Rows in registers: a product is 2 n^2 limb products. A short row of whole products waits for its
+ * quotient as long as five more limbs would take. */
+static routine_costs in_registers(const lane_measures *measured, size_t n, size_t bits) {
+    const double ratio = (double)n / (double)measured->limbs;
+    routine_costs k = costs_scaled(measured->costs, ratio, bits);
+    if (!SPLITS_PRODUCTS(measured->unit.radix_bits) && ratio < 1) {
+        const double waits = (double)(n + 5) / (double)(measured->limbs + 5) / ratio;
+        k.mul *= waits, k.term *= waits, k.reduce *= waits;
     }
+    return k;
+}
+
+/* The routines with a lane for each value. Only unrolled ones and strips have quicker squares. */
+static routine_costs at_width(const lane_measures *measured, size_t n, size_t bits,
+                              size_t two_power) {
+    const vector_unit u = measured->unit;
+    const reducer by = reducer_for(u, bits, two_power);
+    routine_costs costs = in_registers(measured, n, bits);
+    if (is_unrolled(u, n))
+        return costs;
+    costs.sqr = costs.mul;
+    costs.move *= SPLITS_PRODUCTS(u.radix_bits) ? 1.6 : 1; /* which were measured unrolled */
+    if (!takes_wide_products(u, n, &by))
+        return costs;
+    const double unit = costs.mul / (double)(2 * n * n);
+    costs.reduce = unit * (double)reduction_work(u, &by, n);
+    costs.term = unit * (double)product_work(u, n, n, SUM_OF_PRODUCTS);
+    costs.mul = unit * (double)product_work(u, n, n, ONE_PRODUCT) + costs.reduce;
+    costs.sqr = unit * (double)product_work(u, n, n, SQUARE) + costs.reduce;
     return costs;
 }
 
-static routine_costs in_fp2(routine_costs base, size_t limbs, bool has_4x2) {
+/* An xDBLADD is three products, and waits for the carries of the sums between them. */
+static double xdbladd_in_full(const routine_costs *k, double mul, unsigned degree) {
+    return 3 * mul + MAX(4.5 * degree * k->add, 60);
+}
+
+/* The same with two lanes for each value. Those products skip no zero limbs. */
+static double xdbladd_in_pairs(const lane_measures *measured, size_t n, size_t bits) {
+    const double mul = in_registers(measured, n, bits).mul;
+    if (has_unrolled_pairs(measured->unit, n, bits))
+        return 1.6 * mul + (n == 10 ? 39 : 60);
+    return 1.45 * mul * (double)(n + n % 2) / (double)n + 100;
+}
+
+/* A ladder takes an xDBLADD for each bit, on four values for each point. A DAC takes one and a half
+ * on two values, so it wins wherever an xDBLADD on half as many values is much quicker. One of a
+ * DAC's three products is a square. */
+static routine_costs in_fp(routine_costs costs, const lane_measures *measured, size_t n,
+                           size_t bits) {
+    const vector_unit u = measured->unit;
+    const double full = xdbladd_in_full(&costs, costs.mul, 1);
+    const double paired = has_paired_layout(u, n, 1) ? xdbladd_in_pairs(measured, n, bits) : full;
+    const bool unrolled = has_unrolled_pairs(u, n, bits);
+    costs.xdbladd[0] = u.lanes == 8 ? paired : full;
+    costs.xdbladd[1] = u.lanes == 8 ? full : 2 * full;
+    costs.dac_step[0] = (unrolled ? 0.92 : 0.97) * paired / costs.xdbladd[0];
+    costs.dac_step[1] = u.lanes == 8 ? costs.dac_step[0] : 0.97;
+    if (unrolled && measured->halved) /* one point's vectors are half as long */
+        costs.dac_step[0] = n == 10 ? 0.57 : 0.48;
+    for (size_t i = 0; i < 2; i++)
+        costs.xmul[i] = DAC_STEPS_PER_BIT * costs.dac_step[i] * costs.xdbladd[0] < costs.xdbladd[i]
+                            ? XMUL_BY_DACS
+                            : XMUL_BY_LADDER;
+    return costs;
+}
+
+static routine_costs in_fp2(routine_costs base, vector_unit u, size_t n) {
+    const double two_terms = 2 * base.term + base.reduce;
     routine_costs costs = costs_of_quadratic(base);
-    if (limbs <= LARGEST_QUADRATIC) {
+    costs.mul = 2 * (two_terms + base.add);
+    costs.sqr = 2 * (base.mul + base.add);
+    costs.reduce = 4 * base.reduce + 2 * base.add;
+    if (has_quadratic_dot(u, n)) {
         costs.term = 3.2 * base.term;
         costs.reduce = 3.2 * base.reduce;
         costs.mul = costs.term + costs.reduce;
         costs.sqr = 0.8 * costs.mul;
         costs.winograd_pair = 1.12;
-        costs.xdbladd[0] = costs.xdbladd[1] = 3 * costs.mul + 24 * base.add;
     }
-    if (has_4x2)
-        costs.xdbladd[0] = 3 * (2 * base.term + base.reduce) + 8 * base.add;
-    costs.fused_three_point_ladder = has_4x2;
+    const double full = xdbladd_in_full(&base, costs.mul, 2);
+    costs.xdbladd[0] =
+        has_paired_layout(u, n, 2) ? 3 * two_terms + (is_unrolled(u, n) ? 8 : 12) * base.add : full;
+    costs.xdbladd[1] = u.lanes == 8 ? full : 2 * full;
+    costs.xmul[0] = costs.xmul[1] = XMUL_BY_LADDER;
+    costs.fused_three_point_ladder = true;
     return costs;
 }
 
@@ -86,25 +123,26 @@ static routine_costs in_fp2(routine_costs base, size_t limbs, bool has_4x2) {
  * and their carries take as long as some sums. */
 static routine_costs with_1x8(routine_costs costs, routine_costs measured, size_t bits,
                               size_t two_power) {
-    const size_t vectors = words_1x8(bits) / LIMBS_1X8;
+    const size_t vectors = vectors_1x8(bits);
     const size_t in_row = vectors - zero_vectors_1x8(bits, two_power);
     const double instruction = 1.07 * measured.term / 200, v = (double)vectors;
     costs.add_1x8 = measured.add * (1.2 + 0.2 * v);
-    costs.term_1x8 = instruction * 2 * LIMBS_1X8 * v * v;
+    costs.term_1x8 = instruction * 2 * (double)limbs_1x8(bits) * v;
     costs.reduce_1x8 = instruction * 2 * (double)(limbs_1x8(bits) * in_row) + 1.6 * costs.add_1x8;
     costs.mul_1x8 = costs.term_1x8 + costs.reduce_1x8;
     costs.sqr_1x8 = costs.mul_1x8 - costs.term_1x8 * 0.4 * (v - 1) / v;
     return costs;
 }
 
-routine_costs costs_of_lanes(routine_costs measured, bool halved, size_t bits, size_t two_power,
+routine_costs costs_of_lanes(const lane_measures *measured, size_t bits, size_t two_power,
                              unsigned degree) {
-    const size_t limbs = lane_limbs_for(bits);
-    const bool has_4x2 = measured.lanes == 8 && lanes_have_4x2(bits, degree);
-    routine_costs costs = at_width(measured, bits, two_power);
-    costs.xmul[0] = costs.xmul[1] = XMUL_BY_LADDER;
-    if (measured.lanes == LIMBS_1X8 && degree == 1 && limbs_1x8(bits) > 2 * (size_t)LIMBS_1X8)
-        costs = with_1x8(costs, measured, bits, two_power);
-    return degree == 1 ? in_fp(costs, limbs, has_4x2 ? xdbladd_4x2(measured, bits) : 0, halved)
-                       : in_fp2(costs, limbs, has_4x2);
+    const vector_unit u = measured->unit;
+    const size_t n = lane_limbs_for(u, bits, degree);
+    routine_costs costs = at_width(measured, n, bits, two_power);
+    if (degree == 2)
+        return in_fp2(costs, u, n);
+    if (u.lanes == LIMBS_1X8 && u.radix_bits == RADIX_1X8 &&
+        limbs_1x8(bits) > 2 * (size_t)LIMBS_1X8)
+        costs = with_1x8(costs, measured->costs, bits, two_power);
+    return in_fp(costs, measured, n, bits);
 }

@@ -2,8 +2,14 @@
 #pragma once
 
 #include "routine_costs.h"
+#include "vector_unit.h"
 
-/* `measured` has the lanes, and the costs of Fp's arithmetic and moves at 10 limbs. `halved` says
- * that the CPU runs vectors of four lanes at twice the rate of those of eight. */
-routine_costs costs_of_lanes(routine_costs measured, bool halved, size_t bits, size_t two_power,
+typedef struct lane_measures {
+    vector_unit unit;
+    size_t limbs;
+    routine_costs costs; /* the lanes, and Fp's arithmetic and moves at so many limbs */
+    bool halved; /* the CPU runs vectors of four lanes at twice the rate of those of eight */
+} lane_measures;
+
+routine_costs costs_of_lanes(const lane_measures *measured, size_t bits, size_t two_power,
                              unsigned degree);

@@ -1,7 +1,7 @@
 /* How several values lie in the lanes of an element's vectors, and what an n-way xDBLADD needs of
  * that. In the names of Cheng et al.'s AVX-CSIDH, an 8x1-way layout has eight values in a lane
- * each, and a 4x2-way layout has four values in two lanes each. Maps and mixes count values, not
- * lanes. */
+ * each, and a 4x2-way layout has four values in two lanes each. The same names serve
+ * for vectors of four lanes, which hold half as many. Maps and mixes count values, not lanes. */
 #pragma once
 
 #include "simd.h"
@@ -24,13 +24,12 @@ typedef struct lane_layout {
     simd_gather *gather;
     simd_scatter *scatter;
     simd_shuffle *shuffle;
-    /* In place, and only if the secret mask is set. */
-    void (*shuffle_if)(const field *F, fe *r, ct_mask mask, lane_map from);
     /* A *raw* product has not carried, so only `mix` and the shuffles can read it. */
     field_binary *mul_raw;
+    field_unary *sqr_raw;
     /* Sums and differences of values, from tight or raw elements. A value that is taken alone is
      * tight, and the others are loose. */
     void (*mix)(const field *F, fe *r, const fe *a, const fe *b, const lane_mix *how);
     void (*xdbladd)(const field *F, const struct xdbladd *w);
-    xdbladd_ladder *ladder; /* Montgomery's */
+    xdbladd_ladder *ladder, *three_point_ladder; /* both need four values or more */
 } lane_layout;

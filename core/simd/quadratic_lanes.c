@@ -30,25 +30,6 @@ static void shuffle(const field *F, fe *r, const fe *a, const fe *b, lane_map fr
         L->fp.full.shuffle(&L->single, r + at, a + at, b + at, from);
 }
 
-static void shuffle_if(const field *F, fe *r, ct_mask mask, lane_map from) {
-    const lane_field *L = lanes_of(F);
-    for (size_t at = 0; at < L->fp2.full.words; at += L->fp.full.words)
-        L->fp.full.shuffle_if(&L->single, r + at, mask, from);
-}
-
-/* Products in Fp2 take no loose operands, and give no raw results. */
-static void mix(const field *F, fe *r, const fe *a, const fe *b, const lane_mix *how) {
-    const lane_field *L = lanes_of(F);
-    for (size_t at = 0; at < L->fp2.full.words; at += L->fp.full.words) {
-        L->fp.full.mix(&L->single, r + at, a + at, b + at, how);
-        fe_tighten(&L->vector, r + at, r + at);
-    }
-}
-
-static void mul_raw(const field *F, fe *r, const fe *a, const fe *b) {
-    fe_mul(F->vector, r, a, b);
-}
-
 /* In Fp. b points at a lane. */
 static void dot_at_lane(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                         ptrdiff_t b_step, size_t n) {
@@ -58,14 +39,14 @@ static void dot_at_lane(const field *W, fe *r, const fe *a, ptrdiff_t a_step, co
 static void dot_lane(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                      ptrdiff_t b_step, size_t n, unsigned lane) {
     const lane_field *L = lanes_of(F);
-    if (L->single.words <= LARGEST_QUADRATIC) {
+    if (has_quadratic_dot(L->unit, L->single.words)) {
         lanes_any_dot(L, r, a, a_step, b + lane, b_step, n, true, 2);
         return;
     }
     quadratic_dot_by(&L->vector, dot_at_lane, r, a, a_step, b + lane, b_step, n);
 }
 
-/* These two take Karatsuba's three products, up to LARGEST_QUADRATIC limbs. */
+/* These two take Karatsuba's three products. */
 static void karatsuba_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                           ptrdiff_t b_step, size_t n) {
     lanes_any_dot(LANES_OF(W, vector2), r, a, a_step, b, b_step, n, false, 2);
@@ -78,9 +59,9 @@ static void karatsuba_mul(const field *W, fe *r, const fe *a, const fe *b) {
         karatsuba_dot(W, r, a, 0, b, 0, 1);
 }
 
-void lanes_init_quadratic(lane_field *L) {
+void lanes_init_quadratic(lane_field *L, const lane_code *code) {
     field *W = field_init_quadratic(&L->vector2, &L->vector);
-    if (L->single.words <= LARGEST_QUADRATIC)
+    if (has_quadratic_dot(L->unit, L->single.words))
         W->mul = karatsuba_mul, W->dot = karatsuba_dot;
 
     field *F = field_init_quadratic(&L->single2, &L->single);
@@ -91,10 +72,9 @@ void lanes_init_quadratic(lane_field *L) {
     if (L->single.words <= LARGEST_ON_STACK)
         lanes_serve_single_values(F);
 
-    const lane_layout full = {
-        F->lanes, W->words,           gather,           scatter, shuffle, shuffle_if, mul_raw,
-        mix,      L->fp.full.xdbladd, L->fp.full.ladder};
     simd_winograd *const winograd = L->fp2_winograd ? L->fp2_winograd : winograd_by_dot;
-    L->fp2 = (lane_routines){
-        {gather, scatter, shuffle, dot_lane, winograd}, lane_curve_routines(), full, full};
+    L->fp2.moves = (simd_moves){gather, scatter, shuffle, dot_lane, winograd};
+    L->fp2.curve = lane_curve_routines();
+    L->fp2.full = (lane_layout){F->lanes, W->words, gather, scatter, .shuffle = shuffle};
+    code->install_fp2(L);
 }

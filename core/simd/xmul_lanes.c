@@ -47,7 +47,7 @@ static void ladder(const field *F, point *const *P, size_t count, const curve *E
         ladder(F, P + 1, 1, E, k, scratch);
         return;
     }
-    const lane_layout *layout = count == 1 ? &routines_of(F)->four_way : &routines_of(F)->full;
+    const lane_layout *layout = layout_for(routines_of(F), 4 * count);
     const xdbladd w = begin(F, layout, E, &scratch);
     point *const products[] = {point_take(F, &scratch), point_take(F, &scratch)};
     const fe *start[MAX_LANES] = {0}, *differences[MAX_LANES] = {0};
@@ -65,15 +65,14 @@ static void ladder(const field *F, point *const *P, size_t count, const curve *E
         point_take_product(F, P[i], products[i]);
 }
 
-void three_point_ladder_in_lanes(const field *F, xdbladd_ladder *steps, point *P, const point *Q,
-                                 const point *difference, const curve *E, const limb *k,
-                                 size_t bits, arena scratch) {
-    const lane_layout *layout = &routines_of(F)->four_way;
+static void three_point_ladder(const field *F, point *P, point *Q, point *difference,
+                               const curve *E, const limb *k, size_t bits, arena scratch) {
+    const lane_layout *layout = layout_for(routines_of(F), 4);
     const xdbladd w = begin(F, layout, E, &scratch);
     const fe *X_D = &difference->X;
     layout->gather(F, w.result, (const fe *[]){&Q->X, Z_OF(F, Q), &P->X, Z_OF(F, P)}, 4);
     layout->gather(F, w.differences, (const fe *[]){X_D, X_D, X_D, Z_OF(F, difference)}, 4);
-    steps(F, &w, k, bits);
+    layout->three_point_ladder(F, &w, k, bits);
     take_points(F, &w, &P, 1, 2, 0);
 }
 
@@ -107,16 +106,18 @@ static void run_steps(const field *F, xdbladd *w, fe *slots, const dac *steps, u
 
 static void multiples(const field *F, fe *slots, const curve *E, const dac *steps, arena scratch) {
     xdbladd full = begin(F, &routines_of(F)->full, E, &scratch);
-    xdbladd four_way = begin(F, &routines_of(F)->four_way, E, &scratch);
+    xdbladd paired = begin(F, &routines_of(F)->paired, E, &scratch);
     for (uint32_t first = 0, count; first < steps->length; first += count) {
         count = dac_independent_steps(steps, first, F->lanes / 2);
-        run_steps(F, count <= 2 ? &four_way : &full, slots, steps, first, count);
+        run_steps(F, 2 * count <= paired.layout->values ? &paired : &full, slots, steps, first,
+                  count);
     }
 }
 
 curve_routines lane_curve_routines(void) {
     curve_routines routines = x_only_routines;
     routines.ladder = ladder;
+    routines.three_point_ladder = three_point_ladder;
     routines.multiples = multiples;
     return routines;
 }

@@ -5,11 +5,5 @@
 
 #include "field_lanes.h"
 
-/* For any layout. The DACs and the three-point ladder work on single values, which is slow, so a
- * back end prefers them only where its 4x2-way code has replaced them. */
+/* For any layout. The DACs work on single values, which is slow; a back end replaces Fp's. */
 curve_routines lane_curve_routines(void);
-
-/* The three-point ladder, given its steps in F's four-way layout. */
-void three_point_ladder_in_lanes(const field *F, xdbladd_ladder *steps, point *P, const point *Q,
-                                 const point *difference, const curve *E, const limb *k,
-                                 size_t bits, arena scratch);

@@ -180,7 +180,7 @@ isomt_status isomt_context_create(isomt_context **context, const isomt_params *p
 void isomt_context_destroy(isomt_context *context); /* takes NULL too */
 
 typedef enum isomt_backend {
-    ISOMT_BACKEND_AUTO = 0, /* the fastest that this CPU runs */
+    ISOMT_BACKEND_AUTO = 0, /* the fastest here for the set and the threads, or for a batch */
     ISOMT_BACKEND_PORTABLE = 1,
     ISOMT_BACKEND_ADX = 2,      /* x86-64 with BMI2 and ADX */
     ISOMT_BACKEND_IFMA = 3,     /* x86-64 with AVX-512 IFMA */
@@ -299,6 +299,7 @@ isomt_status isomt_context_set_seed(isomt_context *context, const uint8_t *seed,
 
 /* What the next call will use; never AUTO. */
 isomt_backend isomt_context_backend(const isomt_context *context);
+isomt_backend isomt_context_batch_backend(const isomt_context *context); /* for many actions */
 isomt_formula isomt_context_formula(const isomt_context *context);
 isomt_strategy isomt_context_strategy(const isomt_context *context);
 unsigned isomt_context_threads(const isomt_context *context);

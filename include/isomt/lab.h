@@ -139,6 +139,12 @@ size_t isomt_backend_limbs(isomt_backend backend, size_t bits);
  * ones, or there is no such back end. The CPU need not be able to run it. */
 int isomt_backend_specialised(isomt_backend backend, const isomt_params *params);
 
+/* What ISOMT_BACKEND_AUTO goes by: the modelled time of one operation on so many threads, divided
+ * by that of the quickest back end that runs here. It rests on the built-in costs. 0 if there is no
+ * such back end; the CPU need not be able to run it. */
+double isomt_backend_estimate(isomt_backend backend, const isomt_params *params, unsigned threads);
+enum { ISOMT_IN_A_BATCH = 0 }; /* in place of the threads: for each of many operations */
+
 /* Lists the costs' names, and gives NULL past the last. Later releases may add names. */
 const char *isomt_cost_name(size_t index);
 

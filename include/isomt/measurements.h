@@ -29,8 +29,8 @@ typedef struct isomt_counts {
 } isomt_counts;
 
 /* While counting is on, calls run on one thread and take the plan with the fewest products, which
- * is the same on every machine. A back end with lanes plans differently, so `ifma` is replaced by
- * the next fastest. Turning counting on or off zeroes the counts. */
+ * is the same on every machine. A back end with lanes plans differently, so it is replaced by
+ * the fastest without. Turning counting on or off zeroes the counts. */
 isomt_status isomt_context_set_counting(isomt_context *context, int on);
 isomt_status isomt_context_counts(const isomt_context *context, isomt_counts *counts);
 

@@ -12,6 +12,7 @@ typedef struct action_list {
     csidh *group;
     limb *results;
     const csidh_request *requests;
+    unsigned lanes;
     size_t simd_batches;     /* the first tasks */
     size_t instances;        /* the first actions, which those tasks share evenly */
     double *costs;           /* by task, modelled; NULL if nobody watches */
@@ -71,13 +72,13 @@ static task_label label_task(const void *job, uint32_t task) {
 }
 
 /* Fewer actions are as quick one by one. */
-static unsigned smallest_simd_batch(const engine *e) {
-    return e->given_costs.lanes * 3 / 4;
+static unsigned smallest_simd_batch(const action_list *list) {
+    return list->lanes * 3 / 4;
 }
 
 static bool can_share_lanes(const action_list *list, size_t count) {
     const engine *e = list->group->e;
-    bool can = e->given_costs.lanes > 1 && e->options.codomain != CODOMAIN_TWO_TORSION;
+    bool can = list->lanes > 1 && e->options.codomain != CODOMAIN_TWO_TORSION;
     for (const csidh_request *r = list->requests; r < list->requests + count; r++)
         can &= !r->observe && (is_dctidh(r->keyspace) ? !r->u == !list->requests->u : !r->u);
     return can;
@@ -86,9 +87,9 @@ static bool can_share_lanes(const action_list *list, size_t count) {
 /* Every worker gets as many SIMD batches, so that they all end together. */
 static void form_simd_batches(action_list *list, size_t count) {
     const engine *e = list->group->e;
-    const size_t workers = e->options.workers, turn = e->given_costs.lanes * workers;
+    const size_t workers = e->options.workers, turn = list->lanes * workers;
     const size_t rest = count % turn;
-    const bool last = rest > (smallest_simd_batch(e) - 1) * workers;
+    const bool last = rest > (smallest_simd_batch(list) - 1) * workers;
     list->simd_batches = (count / turn + last) * workers;
     list->instances = last ? count : count - rest;
 }
@@ -99,12 +100,13 @@ engine_status csidh_act_many(csidh *group, limb *results, const csidh_request *r
         return count == 0 ? ENGINE_OK : csidh_act(group, results, requests);
     const unsigned workers = group->e->options.workers;
     engine_status statuses[MAX_WORKERS] = {ENGINE_OK};
-    action_list list = {group, results, requests, .statuses = statuses};
+    action_list list = {group, results, requests, engine_batch_lanes(group->e),
+                        .statuses = statuses};
     task_graph graph = {0};
     if (can_share_lanes(&list, count))
         form_simd_batches(&list, count);
     for (size_t i = 0; i < list.simd_batches + count - list.instances; i++)
-        graph_add(&graph, i < list.simd_batches ? (float)smallest_simd_batch(group->e) : 1);
+        graph_add(&graph, i < list.simd_batches ? (float)smallest_simd_batch(&list) : 1);
     if (group->e->watcher) {
         list.costs = calloc(count, sizeof *list.costs);
         graph.failed |= !list.costs;

@@ -19,8 +19,6 @@ static void choose_setting(dctidh_plan *plan, const engine *e) {
     setting->clear = CLEAR_OPPOSITE;
     setting->dummy_free = true;
     k->xmul[0] = k->xmul[1] = XMUL_BY_DACS;
-    if (k->dac_step[0] == 0) /* the lanes have no chains, and take their six products singly */
-        k->dac_step[0] = 2, k->dac_step[1] = 4;
 }
 
 static bool plan_walk(dctidh_plan *plan, engine *e, const multiplier *factors,

@@ -38,15 +38,15 @@ static bool open_field(engine *e, const limb *p, size_t bits, unsigned degree) {
     return e->lanes_room != NULL;
 }
 
+static routine_costs built_in_costs(const backend *b, const limb *p, size_t bits, unsigned degree) {
+    const cpu_info cpu = cpu_here();
+    return b->costs(&cpu, bits, limbs_trailing_ones_var(p, limbs_for_bits(bits)), degree);
+}
+
 static bool choose_field(engine *e, const limb *p, size_t bits, unsigned degree) {
     const backend *arithmetic = e->options.arithmetic;
-    if (e->options.tuned) {
-        e->given_costs = *e->options.tuned;
-    } else {
-        const cpu_info cpu = cpu_here();
-        e->given_costs =
-            arithmetic->costs(&cpu, bits, limbs_trailing_ones_var(p, limbs_for_bits(bits)), degree);
-    }
+    e->given_costs =
+        e->options.tuned ? *e->options.tuned : built_in_costs(arithmetic, p, bits, degree);
     if (!open_field(e, p, bits, degree))
         return false;
     if (e->options.simd_batch) {
@@ -99,14 +99,24 @@ engine *engine_create(const limb *p, size_t bits, unsigned degree, engine_option
 
 static engine *keep_alone(engine *e, engine **kept, engine_options options) {
     options.workers = 1;
-    options.tuned = &e->given_costs;
+    options.tuned = options.arithmetic == e->options.arithmetic ? &e->given_costs : NULL;
     if (!*kept)
         *kept = engine_create(e->F->mod.p, e->F->mod.bits, e->F->degree, options);
     return *kept;
 }
 
+static const backend *solo_backend(const engine *e, bool simd_batch) {
+    return e->options.for_solos[simd_batch] ? e->options.for_solos[simd_batch]
+                                            : e->options.arithmetic;
+}
+
+unsigned engine_batch_lanes(const engine *e) {
+    return built_in_costs(solo_backend(e, true), e->F->mod.p, e->F->mod.bits, e->F->degree).lanes;
+}
+
 engine *engine_solo(engine *e, unsigned worker, bool simd_batch) {
     engine_options options = e->options;
+    options.arithmetic = solo_backend(e, simd_batch);
     options.simd_batch = simd_batch;
     options.layout = simd_batch ? FIELD_IN_LANES : options.layout;
     return keep_alone(e, &e->solos[worker][simd_batch], options);

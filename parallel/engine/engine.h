@@ -43,6 +43,7 @@ typedef struct engine_options {
     thread_source threads;       /* if zero, the team starts its own */
     struct cancellation *cancel; /* or NULL */
     const backend *stand_in; /* if set, it computes in place of `arithmetic`. It has no lanes. */
+    const backend *for_solos[2]; /* if set, they replace `arithmetic` in engine_solo */
 } engine_options;
 
 typedef struct engine {
@@ -81,6 +82,9 @@ void engine_destroy(engine *e);
  * nothing, so a worker may ask for its own, plan and allocate while the team runs. NULL if memory
  * runs out. */
 engine *engine_solo(engine *e, unsigned worker, bool simd_batch);
+
+/* The lanes of a solo engine for SIMD batches. */
+unsigned engine_batch_lanes(const engine *e);
 
 /* A one-worker engine that `e` keeps for probes of one of its back end's fields. NULL if memory
  * runs out. */

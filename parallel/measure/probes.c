@@ -58,11 +58,10 @@ bool probe_lanes(lane_use use[PHASES], const engine *e, const walk_plan *plan) {
     issued->karatsuba_from = needed->karatsuba_from = plan->steps[0]->ijk.karatsuba_from;
     const routine_costs *real = &e->costs;
     routine_costs *counted = &issued->routines;
-    /* Only a 4x2-way layout fuses that ladder, or makes DACs quicker. */
-    const bool four_way = real->fused_three_point_ladder || real->dac_step[1] > 0;
+    const bool four_way = real->lanes == 8 && real->xdbladd[0] < real->xdbladd[1];
     counted->lanes = real->lanes;
     counted->xdbladd[0] = four_way ? XDBLADD_PRODUCTS / 2.0 : XDBLADD_PRODUCTS;
-    counted->xdbladd[1] = XDBLADD_PRODUCTS;
+    counted->xdbladd[1] = XDBLADD_PRODUCTS * (real->lanes == 4 ? 2 : 1);
     counted->fused_three_point_ladder = real->fused_three_point_ladder;
     for (size_t i = 0; i < 2; i++) {
         counted->xmul[i] = real->xmul[i];

@@ -16,6 +16,8 @@ class OlderCpus(ProgramTest):
             ("", "portable", "adx", "BMI2 and ADX"),
             (",+bmi1,+bmi2", "portable", "adx", "BMI2 and ADX"),
             (",+bmi1,+bmi2,+adx", "adx", "ifma", "AVX-512 IFMA"),
+            (",+bmi1,+bmi2,+adx,+xsave,+avx,+avx2", "adx", "avx-ifma", "AVX-IFMA"),
+            (",+bmi1,+bmi2,+adx,+xsave,+avx,+avx2", "adx", "avx512f", "AVX-512F, BMI2 and ADX"),
         ]:
             self.launcher = ["qemu-x86_64", "-cpu", "Nehalem" + features]
             report = self.report("action", "--exponents", ",".join(map(str, v["exponents"])))
@@ -24,7 +26,7 @@ class OlderCpus(ProgramTest):
 
     def test_a_back_end_that_the_cpu_lacks_is_modelled_in_every_row(self):
         self.launcher = ["qemu-x86_64", "-cpu", "Nehalem"]
-        for backend in ("adx", "ifma"):
+        for backend in ("adx", "ifma", "avx-ifma", "avx512f"):
             words = "scale", "--degree", 101, "-t", "1,2,64", "--backend", backend
             report = self.report(*words, "--model")
             self.assertEqual(report["backend"], backend)

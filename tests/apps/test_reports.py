@@ -66,12 +66,11 @@ class Reports(ProgramTest):
         for backend in self.report("topology")["backends"]:
             words = "bench", "--only", "field", "--runs", 1, "--backend", backend
             field = self.report(*words)["operations"]["field"]
-            self.assertEqual(field["kernels"]["mul"]["lanes"], 8 if backend == "ifma" else 1)
+            lanes = {"ifma": 8, "avx512f": 8, "avx-ifma": 4}.get(backend, 1)
+            self.assertEqual(field["kernels"]["mul"]["lanes"], lanes)
             self.assertEqual(list(field["lane_use"]), ["xmul", "kps", "xisog", "xeval"])
             for phase in field["lane_use"].values():
-                self.assertTrue(
-                    0.3 < phase["fill"] < 1 if backend == "ifma" else phase["fill"] == 1
-                )
+                self.assertTrue(0.3 < phase["fill"] < 1 if lanes > 1 else phase["fill"] == 1)
         self.assertRegex(self.output(*words), r"(?s)dot_term.*xeval .*%")
         self.assertEqual(self.report("count", "--only", "field")["operations"]["field"]["mul"], 1)
 

@@ -11,17 +11,29 @@ inline long thoroughness() {
     return level != nullptr ? std::strtol(level, nullptr, 10) : 0;
 }
 
+// A back end's name, as the name of a test may hold it.
+inline std::string identifierOf(isomt_backend backend) {
+    std::string name = isomt_backend_name(backend);
+    std::replace(name.begin(), name.end(), '-', '_');
+    return name;
+}
+
+inline std::vector<isomt_backend> listedBackends() {
+    std::vector<isomt_backend> all;
+    while (isomt_backend_at(all.size()) != ISOMT_BACKEND_AUTO)
+        all.push_back(isomt_backend_at(all.size()));
+    return all;
+}
+
 using Configuration = std::tuple<isomt_backend, isomt_formula, isomt_strategy, unsigned>;
 
 class InConfiguration : public testing::TestWithParam<Configuration> {
 public:
-    static constexpr const char *backends[] = {"auto", "portable", "adx", "ifma"};
-
     static std::string nameOf(const testing::TestParamInfo<Configuration> &info) {
         const char *const formulas[] = {"hvelu", "tvelu", "svelu"};
         const char *const strategies[] = {"auto", "optimal", "parallel", "multiplicative"};
         const auto &[backend, formula, strategy, threads] = info.param;
-        return std::string(backends[backend]) + "_" + formulas[formula] + "_" +
+        return identifierOf(backend) + "_" + formulas[formula] + "_" +
                strategies[strategy] + "_" + std::to_string(threads);
     }
 
@@ -30,7 +42,7 @@ protected:
         const auto &[backend, formula, strategy, threads] = GetParam();
         turn = 3 * formula + strategy + (thoroughness() > 0 ? threads : 9 * std::min(threads, 4U));
         if (isomt_backend_available(backend) == 0)
-            GTEST_SKIP() << "this CPU cannot run the " << backends[backend] << " back end";
+            GTEST_SKIP() << "this CPU cannot run the " << isomt_backend_name(backend) << " back end";
     }
 
     void TearDown() override {
@@ -88,7 +100,7 @@ private:
     INSTANTIATE_TEST_SUITE_P(                                                                      \
         , suite,                                                                                   \
         testing::Combine(                                                                          \
-            testing::Values(ISOMT_BACKEND_PORTABLE, ISOMT_BACKEND_ADX, ISOMT_BACKEND_IFMA),        \
+            testing::ValuesIn(listedBackends()),        \
             testing::Values(ISOMT_FORMULA_HVELU, ISOMT_FORMULA_TVELU, ISOMT_FORMULA_SVELU),        \
             testing::Values(ISOMT_STRATEGY_OPTIMAL, ISOMT_STRATEGY_PARALLEL,                       \
                             ISOMT_STRATEGY_MULTIPLICATIVE),                                        \

@@ -29,7 +29,9 @@ void OnBackend::SetUp() {
 }
 
 std::string backendName(const testing::TestParamInfo<const backend *> &info) {
-    return info.param->name;
+    std::string name = info.param->name;
+    std::replace(name.begin(), name.end(), '-', '_');
+    return name;
 }
 
 std::vector<const backend *> libraryBackends() {

@@ -1,4 +1,4 @@
-/* The IFMA routines as this compiler built them must leave one footprint, whatever their secrets.
+/* The vector routines as this compiler built them must leave one footprint, whatever their secrets.
  *
  * Valgrind cannot run them and MemorySanitizer needs Clang, so this is what sees GCC's objects. It
  * tries extreme and random secrets, where those two follow all of them. */
@@ -14,7 +14,7 @@
 #include "stepper.h"
 #include "test_backends.h"
 
-enum { WORDS = 2 * MAX_VECTOR_WORDS, ELEMENTS = 4, SCRATCH_WORDS = 1 << 17 };
+enum { WORDS = 2 * MAX_LANES * MAX_RADIX_LIMBS, ELEMENTS = 4, SCRATCH_WORDS = 1 << 17 };
 typedef enum secret_kind { ZEROS, MODULUS, ONES, RANDOM, OTHER_RANDOM, SECRET_KINDS } secret_kind;
 
 static struct {
@@ -25,6 +25,7 @@ static struct {
 } secret;
 
 static _Alignas(64) limb room[SCRATCH_WORDS];
+static const backend *tested;
 static const field *F;
 static const lane_field *lanes;
 static volatile uint8_t sink[256];
@@ -32,9 +33,10 @@ static volatile uint8_t sink[256];
 static void draw_secrets(secret_kind kind) {
     const size_t n = F->words;
     const limb *p = lanes ? lanes->p : ((const field_1x8 *)F)->p;
+    const limb mask = radix_mask(lanes ? lanes->unit.radix_bits : RADIX_1X8);
     uint64_t state = kind;
     for (size_t i = 0; i < COUNT_OF(secret.vectors); i++) {
-        const limb any = kind == ZEROS ? 0 : kind == ONES ? RADIX_MASK : next_random(&state) >> 12;
+        const limb any = kind == ZEROS ? 0 : kind == ONES ? mask : next_random(&state) >> 12 & mask;
         secret.vectors[i] = kind == MODULUS ? p[i / F->lanes % n] : any;
         if (i < COUNT_OF(secret.single))
             secret.single[i] = kind == MODULUS ? p[i % n] : any;
@@ -53,9 +55,6 @@ static void run_field(void) {
     W->mul(W, r, a, b), W->sqr(W, r, a);
     W->add(W, r, a, b), W->sub(W, r, a, b), W->hadamard(W, r, a, b);
     W->dot(W, r, a, w, b, w, 2), F->simd->dot_lane(F, r, a, w, b, w, 2, 3);
-    if (lanes)
-        (F->degree == 1 ? &lanes->fp : &lanes->fp2)
-            ->full.shuffle_if(F, a, secret.mask, 0x0607040502030001);
     W->select(W, r, each, a, b, 1);
     W->swap_if(W, each, a, b, 1);
 }
@@ -68,13 +67,12 @@ static void run_curves(void) {
     const curve *E = (curve *)secret.single;
     fe *slots = (fe *)secret.single + 2 * F->words;
     point *const P[] = {(point *)slots, (point *)(slots + 2 * F->words)};
-    const bool has_4x2 = lanes_have_4x2(F->mod.bits, F->degree);
     for (size_t count = 1; count <= 2; count++) {
         F->curve->ladder(F, P, count, E, (scalar){&secret.k, 2, false}, scratch);
-        if (has_4x2 && F->degree == 1)
+        if (F->degree == 1)
             F->curve->dacs[count - 1](F, P, E, (factor_list){&list, 1, &secret.chain}, scratch);
     }
-    if (has_4x2 && F->degree == 2)
+    if (F->degree == 2)
         F->curve->three_point_ladder(F, P[0], P[1], P[1], E, &secret.k, 2, scratch);
     F->curve->multiples(F, slots, E, &(dac){steps, COUNT_OF(steps)}, scratch);
 }
@@ -126,36 +124,41 @@ static bool leaks(void (*function)(void)) {
 static void try_width(size_t bits, unsigned degree, field_choice layout) {
     limb p[MAX_LIMBS] = {0x9e3779b97f4a7c17, 0x0123456789abcdef};
     p[(bits - 1) / LIMB_BITS] |= (limb)1 << (bits - 1) % LIMB_BITS;
-    engine *e = engine_create(
-        p, bits, degree, (engine_options){backend_named("ifma"), .workers = 1, .layout = layout});
+    engine *e =
+        engine_create(p, bits, degree, (engine_options){tested, .workers = 1, .layout = layout});
     require(e, "no memory");
     trying("%zu bits, degree %u, %u lanes", bits, degree, e->F->lanes);
     lanes = e->in_1x8 ? NULL : e->room;
     F = e->F;
     if (bits == 512)
-        require(leaks(planted_branch) && leaks(planted_look_up) && leaks(planted_gather),
+        require(leaks(planted_branch) && leaks(planted_look_up) &&
+                    (F->lanes < 8 || leaks(planted_gather)),
                 "a planted leak was missed");
     require(!leaks(run_all), "the footprint depends on a secret");
     engine_destroy(e);
 }
 
-/* A step takes up to 30 microseconds on a virtual machine, so the widest need the word "all". */
+/* footprints BACKEND [all]. A step takes up to 30 microseconds on a virtual machine, so most widths
+ * need that last word. */
 int main(int argc, char **argv) {
-    const bool all = argc > 1 && strcmp(argv[1], "all") == 0;
-    if (!backend_runs_here(backend_named("ifma"))) {
-        printf("skipped: this CPU cannot run the ifma back end\n");
+    const bool all = argc > 2 && strcmp(argv[2], "all") == 0;
+    require(argc > 1, "name a back end");
+    tested = backend_named(argv[1]);
+    if (!backend_runs_here(tested)) {
+        printf("skipped: this CPU cannot run the %s back end\n", argv[1]);
         return SKIPPED;
     }
-    /* One of each width that has routines of its own; 1536 bits take those for any. */
-    static const size_t widths[] = {256, 300, 400, 512, 1024, 1536, 2048};
+    /* Each width that is unrolled, and some that take rows and strips. */
+    static const size_t widths[] = {256, 300, 400, 512, 560, 1024, 1536, 2600};
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        if (all || widths[i] == 512 || (thorough() && widths[i] < 512))
+        const bool affordable = widths[i] <= 50 * tested->limb_bits;
+        if ((all && affordable) || widths[i] == 512 || (thorough() && widths[i] < 512))
             try_width(widths[i], 1, FIELD_IN_LANES);
-        if (all ? widths[i] <= 512 : thorough() && widths[i] == 256)
-            try_width(widths[i], 2, FIELD_IN_LANES);
+        if (all ? widths[i] <= 560 : thorough() && widths[i] == 256)
+            try_width(widths[i] - 1, 2, FIELD_IN_LANES);
     }
-    static const size_t widths_1x8[] = {2048, 1024, 1536, 4096};
-    for (size_t i = 0; i < (all ? COUNT_OF(widths_1x8) : 1); i++)
+    static const size_t widths_1x8[] = {2048, 1024, 1536, 1792, 2300, 2700, 3072, 4096, 4400};
+    for (size_t i = 0; tested->open_1x8 && i < (all ? COUNT_OF(widths_1x8) : 1); i++)
         try_width(widths_1x8[i], 1, FIELD_1X8);
     return EXIT_SUCCESS;
 }

@@ -252,7 +252,7 @@ static void run_case(const struct taint_case *c, const backend *which) {
     if (strcmp(c->group, "one_point") == 0) { /* only some CPUs prefer DACs for one point */
         s->context->costs = backend_costs(which, s->params);
         s->context->costs.xmul[0] = XMUL_BY_DACS;
-        s->context->tuned = true;
+        s->context->tuned = s->context->arithmetic;
         context_drop_engine(s->context);
     }
     const bool needs_ladders = strcmp(c->group, "ladders") == 0 && !backend_has_lanes(which);

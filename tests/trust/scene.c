@@ -6,7 +6,7 @@
 #include "sets.h"
 
 const backend *best_backend(bool with_lanes) {
-    return backend_for(builtin_params[0], with_lanes);
+    return backend_for(builtin_params[0], with_lanes ? MANY_OPERATIONS : COUNTING, 1);
 }
 
 static void meet_csidh_peer(scene *s) {

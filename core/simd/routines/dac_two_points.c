@@ -1,4 +1,4 @@
 /* DACs for two points, in vectors of eight lanes. */
 #define POINTS 2
 
-#include "dac_4x2.h"
+#include "dac_unrolled.h"

@@ -4,17 +4,28 @@
 
 #include "fp_4x2.h"
 
-/* a0 (b0, b1) + a1 (4p - b1, b0), reduced once. Loose operands give less than 32 p^2 / R + p. */
-INLINE void mul_fp2_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t n) {
-    const vec *a = (const vec *)x, *b = (const vec *)y;
-    vec t[2 * LARGEST_IN_REGISTERS], turned[LARGEST_IN_REGISTERS], column = v_all(0);
-    clear(t, 2 * n);
+/* One column of 4p - b, given the one before. */
+INLINE vec negated(const lane_field *L, const vec *b, size_t j, vec before) {
+    return ~b[j] + L->lifted_4p[j] + (before >> RADIX_BITS);
+}
+
+/* A product is a0 (b0, b1) + a1 (4p - b1, b0), reduced once. Loose operands give less than
+ * 32 p^2 / R + p. This finds the last factor; its limbs keep their carries if `mask` lets them. */
+INLINE void times_i(const lane_field *L, vec *turned, const vec *b, size_t n, limb mask) {
+    vec column = v_all(0);
     UNROLL
     for (size_t j = 0; j < n; j++) {
-        /* A product reads only the low bits, so the carries may stay. */
-        column = 2 * L->twice_p[j] - b[j] + v_carry(column);
-        turned[j] = v_lowers(upper_to_lower(column), b[j]);
+        column = negated(L, b, j, column);
+        turned[j] = v_lowers(upper_to_lower(column & mask), b[j]);
     }
+}
+
+/* Unrolled. */
+INLINE void mul_fp2_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t n) {
+    const vec *a = (const vec *)x, *b = (const vec *)y;
+    vec t[2 * LARGEST_UNROLLED], turned[LARGEST_UNROLLED];
+    clear(t, 2 * n);
+    times_i(L, turned, b, n, ~(limb)0);
     UNROLL
     for (size_t i = 0; i < n; i++)
         add_row(t + i, b, both_lower(a[i]), n);
@@ -24,9 +35,4 @@ INLINE void mul_fp2_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, si
         reduce_column(L, t + i, n);
     }
     store_columns(r, t + n, n, false);
-}
-
-INLINE void mix_fp2_4x2(const lane_field *L, fe *r, const fe *a, const fe *b, const lane_mix *how,
-                        size_t n) {
-    mix_and_carry(L, r, a, b, expand_mix_4x2(how), n);
 }

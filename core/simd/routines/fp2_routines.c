@@ -1,8 +1,10 @@
-/* The entry points of Fp2's 4x2-way routines, by width. */
+/* The entry points of Fp2's 4x2-way routines, in the widths that are unrolled whole. */
+#include "entry_points.h"
 #include "xdbladd_body.h"
-#include "xmul_lanes.h"
 
-#define CODE(n, mul) ((xdbladd_code){F, FP2_4X2, n, mul, NULL, NULL})
+#if SPLIT && VECTOR_LANES == 8
+
+#define CODE(n, mul) ((xdbladd_code){F, FP2_4X2, n, mul, NULL})
 
 /* The ladders take `ladder_mul`, or inline their products if it is NULL. */
 #define DEFINE_FP2(name, n, ladder_mul)                                                            \
@@ -11,7 +13,7 @@
         mul_fp2_4x2(LANES_OF(F, single2), r, a, b, n);                                             \
     }                                                                                              \
     static void mix_##name(const field *F, fe *r, const fe *a, const fe *b, const lane_mix *how) { \
-        mix_fp2_4x2(LANES_OF(F, single2), r, a, b, how, n);                                        \
+        code_mix(CODE(n, NULL), r, a, b, how);                                                     \
     }                                                                                              \
     static void xdbladd_##name(const field *F, const xdbladd *w) {                                 \
         run_xdbladd(CODE(n, mul_##name), w, MIXED);                                                \
@@ -19,18 +21,15 @@
     static void ladder_##name(const field *F, const xdbladd *w, const limb *k, size_t bits) {      \
         run_inlined_ladder(CODE(n, ladder_mul), w, k, bits, false);                                \
     }                                                                                              \
-    static void steps_##name(const field *F, const xdbladd *w, const limb *k, size_t bits) {       \
+    static void three_points_##name(const field *F, const xdbladd *w, const limb *k,               \
+                                    size_t bits) {                                                 \
         run_inlined_ladder(CODE(n, ladder_mul), w, k, bits, true);                                 \
     }                                                                                              \
-    static void three_points_##name(const field *F, point *P, point *Q, point *difference,         \
-                                    const curve *E, const limb *k, size_t bits, arena scratch) {   \
-        three_point_ladder_in_lanes(F, steps_##name, P, Q, difference, E, k, bits, scratch);       \
-    }                                                                                              \
-    DEFINE_MOVES_4X2(name, n)                                                                      \
-    static void use_##name(lane_field *L) {                                                        \
-        L->fp2.curve.three_point_ladder = three_points_##name;                                     \
-        L->fp2.four_way = (lane_layout){4,          L->vector.words, MOVES_4X2(name), mul_##name,  \
-                                        mix_##name, xdbladd_##name,  ladder_##name};               \
+    DEFINE_MOVES_4X2(name, (size_t)2 * (n))                                                        \
+    static void use_##name(lane_layout *layout) {                                                  \
+        use_moves_4x2_##name(layout);                                                              \
+        layout->mul_raw = mul_##name, layout->mix = mix_##name, layout->xdbladd = xdbladd_##name;  \
+        layout->ladder = ladder_##name, layout->three_point_ladder = three_points_##name;          \
     }
 
 #if SPECIALISED
@@ -42,11 +41,13 @@ DEFINE_FP2(10, 10, mul_10)
 DEFINE_FP2(any, F->words / 2, mul_any)
 #endif
 
-void NAMED(install_fp2_4x2)(lane_field *L) {
+void NAMED(install_unrolled_fp2)(lane_field *L) {
 #if SPECIALISED
     const size_t n = L->single.words;
-    (n == 5 ? use_5 : n == 6 ? use_6 : n == 8 ? use_8 : use_10)(L);
+    (n == 5 ? use_5 : n == 6 ? use_6 : n == 8 ? use_8 : use_10)(&L->fp2.paired);
 #else
-    use_any(L);
+    use_any(&L->fp2.paired);
 #endif
 }
+
+#endif

@@ -3,13 +3,15 @@
 
 #include "fp_8x1.h"
 
+#if SPLIT && VECTOR_LANES == 8
+
 /* Elements need no alignment, and the reduction reads from any column on. */
 typedef limb loose_vec __attribute__((vector_size(8 * LIMBS_1X8), aligned(8), may_alias));
 
 #define VECTORS_OF(limbs) ((loose_vec *)(limbs))
 #define FIELD_OF(F) ((const field_1x8 *)(F))
 
-enum { MAX_COLUMN_VECTORS = 2 * MAX_VECTORS_1X8 + 1, LARGEST_TILE = 5, LARGEST_GROUP = 5 };
+enum { MAX_COLUMN_VECTORS = 2 * MAX_VECTORS_1X8 + 1, LARGEST_GROUP = 7 };
 
 /* What the vectors below carry into the next. */
 typedef struct carries {
@@ -54,13 +56,16 @@ INLINE vec add_half(vec sum, vec a, vec b, half which) {
 }
 
 /* Adds one half of a's products with limb s of each vector of b, and with limb s + 4 to the second
- * sums. A triangle takes only the limbs of a above that of b. */
-INLINE void add_limbs(vec sums[2][2 * LARGEST_TILE], const fe *a, const fe *b, size_t s, half which,
-                      size_t tile, bool triangle) {
+ * sums. A triangle takes only the limbs of a above that of b. If b has so few limbs that
+ * its last vectors hold padding, that is skipped. */
+INLINE void add_limbs(vec sums[2][2 * LARGEST_TILE_1X8], const fe *a, const fe *b, size_t s,
+                      half which, size_t tile, bool triangle, size_t b_limbs, size_t padded) {
     UNROLL
     for (size_t k = 0; k < tile; k++) {
         UNROLL
         for (size_t i = 0; i < 2; i++) {
+            if (k + padded >= tile && LIMBS_1X8 * k + 4 * i + s >= b_limbs)
+                continue;
             const vec factor = v_all(LIMBS_OF(b)[LIMBS_1X8 * k + 4 * i + s]);
             const vec above = (vec)(LANE_NUMBERS > 4 * i + s);
             UNROLL
@@ -75,24 +80,31 @@ INLINE void add_limbs(vec sums[2][2 * LARGEST_TILE], const fe *a, const fe *b, s
 typedef struct diagonal {
     terms tiles, of; /* each of the first is taken for each of the second */
     const fe *triangle;
+    size_t b_limbs; /* from the first tile of b on, or SIZE_MAX to skip none */
+    size_t padded;  /* so many of a tile's vectors can hold padding */
+    bool mirrored;  /* the last term has the tiles of the first, in the other order */
 } diagonal;
 
-INLINE void add_diagonal_limbs(vec sums[2][2 * LARGEST_TILE], const diagonal *d, size_t s,
+INLINE void add_diagonal_limbs(vec sums[2][2 * LARGEST_TILE_1X8], const diagonal *d, size_t s,
                                half which, size_t tile) {
     for (ptrdiff_t i = 0; i < d->tiles.count; i++) {
+        /* Only the outermost terms can have a factor's last tile. That goes second. */
+        const bool turned = d->mirrored && i > 0 && i + 1 == d->tiles.count;
+        const fe *a = d->tiles.a + i * d->tiles.a_step, *b = d->tiles.b + i * d->tiles.b_step;
 #pragma GCC unroll 1
-        for (ptrdiff_t j = 0; j < d->of.count; j++)
-            add_limbs(sums, d->tiles.a + i * d->tiles.a_step + j * d->of.a_step,
-                      d->tiles.b + i * d->tiles.b_step + j * d->of.b_step, s, which, tile, false);
+        for (ptrdiff_t j = 0; j < d->of.count; j++, a += d->of.a_step, b += d->of.b_step)
+            add_limbs(sums, turned ? b : a, turned ? a : b, s, which, tile, false,
+                      i == 0 || turned ? d->b_limbs : SIZE_MAX, d->padded);
     }
     if (d->triangle)
-        add_limbs(sums, d->triangle, d->triangle, s, which, tile, true);
+        add_limbs(sums, d->triangle, d->triangle, s, which, tile, true,
+                  d->tiles.count == 0 ? d->b_limbs : SIZE_MAX, d->padded);
 }
 
 /* Writes two tiles of columns, and adds what was in the first unless it is the lowest. By Horner's
  * rule, the sums move up a lane for each limb of b's vectors, and no factor has to. */
 INLINE void sum_diagonal(vec *t, const diagonal *d, size_t tile, bool lowest) {
-    vec sums[2][2 * LARGEST_TILE];
+    vec sums[2][2 * LARGEST_TILE_1X8];
     clear(sums[0], 2 * tile);
     clear(sums[1], 2 * tile);
 #pragma GCC unroll 1
@@ -124,15 +136,19 @@ INLINE void complete_square(vec *t, const fe *a, size_t vectors) {
     }
 }
 
-INLINE void sum_columns(vec *t, terms of, size_t tile, size_t tiles, bool square) {
+INLINE void sum_columns(vec *t, terms of, size_t tile, size_t tiles, size_t n, bool square) {
     const ptrdiff_t step = (ptrdiff_t)(LIMBS_1X8 * tile);
+    const size_t padded = __builtin_constant_p(tiles) ? 1 : 3;
     for (size_t k = 0; k < 2 * tiles - 1; k++) {
         const size_t first = k < tiles ? 0 : k + 1 - tiles;
         const size_t end = square ? (k + 1) / 2 : k + 1 - first;
         const diagonal d = {{of.a + (ptrdiff_t)first * step, of.b + (ptrdiff_t)(k - first) * step,
                              step, -step, (ptrdiff_t)(end - first)},
                             of,
-                            square && k % 2 == 0 ? of.a + (ptrdiff_t)(k / 2) * step : NULL};
+                            square && k % 2 == 0 ? of.a + (ptrdiff_t)(k / 2) * step : NULL,
+                            n == SIZE_MAX ? n : n - (k - first) * (size_t)step,
+                            padded,
+                            !square};
         sum_diagonal(t + k * tile, &d, tile, k == 0);
     }
     t[2 * tiles * tile] = v_all(0);
@@ -189,7 +205,7 @@ INLINE void take_group(turn *w, size_t group, bool last) {
     const vec *row = w->rows;
     clear(lows, group);
     clear(highs, group);
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (size_t i = 0; i < w->count; i++, row += w->width)
         add_table_row(lows, highs, row, w->digits[i], group);
     if (last) {
@@ -212,8 +228,12 @@ INLINE void take_groups(turn *w, bool last) {
     for (size_t left = w->width; left > 0;) {
         if (left % 5 == 0)
             take_group(w, 5, last), left -= 5;
-        else if (left == 3 || left == 6)
+        else if (left == 3)
             take_group(w, 3, last), left -= 3;
+        else if (left % 6 == 0 || left == 11)
+            take_group(w, 6, last), left -= 6;
+        else if (left % 7 == 0 || left == 13)
+            take_group(w, 7, last), left -= 7;
         else
             take_group(w, 4, last), left -= 4;
     }
@@ -225,7 +245,7 @@ INLINE turn begin_turn(const field_1x8 *S, vec *t, size_t count) {
     for (size_t j = 0; j < vectors_for(count); j++)
         t[j] = carry_vector(t[j], &c);
     t[vectors_for(count)] += v_shift_in(v_all(0), c.tops + c.last, 1);
-    const size_t width = S->F.words / LIMBS_1X8 - S->zero_vectors;
+    const size_t width = S->vectors - S->zero_vectors;
     return (turn){.digits = (limb *)t,
                   count,
                   (const vec *)S->rows + (S->row_count - count) * width,
@@ -253,43 +273,60 @@ __attribute__((noinline)) static void reduce_1x8(const field_1x8 *S, fe *r, vec 
         w.result += LIMBS_1X8;
     }
     take_groups(&w, true);
+    for (; w.result < LIMBS_OF(r) + S->F.words; w.result += LIMBS_1X8)
+        *VECTORS_OF(w.result) = v_all(0);
 }
 
-#define DEFINE_PRODUCTS(name, tile, tiles)                                                         \
+typedef void columns_routine(const field *F, vec *t, const terms *of);
+
+#define DEFINE_PRODUCTS(name, tile, tiles, n)                                                      \
     static void mul_##name(const field *F, fe *r, const fe *a, const fe *b) {                      \
         vec t[MAX_COLUMN_VECTORS];                                                                 \
-        sum_columns(t, (terms){a, b, 0, 0, 1}, tile, tiles, false);                                \
+        sum_columns(t, (terms){a, b, 0, 0, 1}, tile, tiles, n, false);                             \
         reduce_1x8(FIELD_OF(F), r, t);                                                             \
     }                                                                                              \
     static void sqr_##name(const field *F, fe *r, const fe *a) {                                   \
         vec t[MAX_COLUMN_VECTORS];                                                                 \
-        sum_columns(t, (terms){a, a, 0, 0, 1}, tile, tiles, true);                                 \
+        sum_columns(t, (terms){a, a, 0, 0, 1}, tile, tiles, n, true);                              \
         reduce_1x8(FIELD_OF(F), r, t);                                                             \
+    }                                                                                              \
+    static void columns_##name(const field *F, vec *t, const terms *of) {                          \
+        (void)F, sum_columns(t, *of, tile, tiles, n, false);                                       \
+    }                                                                                              \
+    static void dot_##name(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,      \
+                           ptrdiff_t b_step, size_t count) {                                       \
+        dot_1x8(F, r, (terms){a, b, a_step, b_step, (ptrdiff_t)count}, columns_##name);            \
+    }                                                                                              \
+    static void use_##name(field *F) {                                                             \
+        F->mul = mul_##name, F->sqr = sqr_##name, F->dot = dot_##name;                             \
     }
 
-DEFINE_PRODUCTS(24, 3, 1)
-DEFINE_PRODUCTS(40, 5, 1)
-DEFINE_PRODUCTS(fives, 5, F->words / 40)
-DEFINE_PRODUCTS(fours, 4, F->words / 32)
-
-static void dot_1x8(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
-                    ptrdiff_t b_step, size_t n) {
-    const ptrdiff_t count = (ptrdiff_t)n, limit = (ptrdiff_t)FIELD_OF(F)->dot_limit;
+OUT_OF_LINE void dot_1x8(const field *F, fe *r, terms all, columns_routine *columns) {
+    const ptrdiff_t count = all.count, limit = (ptrdiff_t)FIELD_OF(F)->dot_limit;
     vec t[MAX_COLUMN_VECTORS], sum[MAX_VECTORS_1X8], part[MAX_VECTORS_1X8];
     for (ptrdiff_t done = 0; done < count; done += limit) {
-        const terms next = {a + done * a_step, b + done * b_step, a_step, b_step,
-                            MIN(count - done, limit)};
-        if (F->words == 24)
-            sum_columns(t, next, 3, 1, false);
-        else if (F->words % 40 == 0)
-            sum_columns(t, next, 5, F->words / 40, false);
-        else
-            sum_columns(t, next, 4, F->words / 32, false);
+        columns(F, t,
+                &(terms){all.a + done * all.a_step, all.b + done * all.b_step, all.a_step,
+                         all.b_step, MIN(count - done, limit)});
         reduce_1x8(FIELD_OF(F), count <= limit ? r : (fe *)(done == 0 ? sum : part), t);
         if (done > 0)
             F->add(F, done + limit < count ? (fe *)sum : r, (fe *)sum, (fe *)part);
     }
 }
+
+#define DEFINE_ONE_TILE(tile) DEFINE_PRODUCTS(tile_of_##tile, tile, 1, FIELD_OF(F)->n)
+#define DEFINE_TILES(tile)                                                                         \
+    DEFINE_PRODUCTS(tiles_of_##tile, tile, F->words / (size_t)(LIMBS_1X8 * (tile)), FIELD_OF(F)->n)
+
+DEFINE_PRODUCTS(40_limbs, 5, 1, SIZE_MAX)
+DEFINE_ONE_TILE(3)
+DEFINE_ONE_TILE(4)
+DEFINE_ONE_TILE(5)
+DEFINE_ONE_TILE(6)
+DEFINE_ONE_TILE(7)
+DEFINE_TILES(4)
+DEFINE_TILES(5)
+DEFINE_TILES(6)
 
 /* ---- Sums ---- */
 
@@ -361,15 +398,17 @@ static void swap_1x8(const field *F, instance_mask mask, fe *a, fe *b, size_t n)
 code_1x8 NAMED(code_1x8);
 
 void NAMED(code_1x8)(field *F) {
-    if (F->words == 24)
-        F->mul = mul_24, F->sqr = sqr_24;
-    else if (F->words == 40)
-        F->mul = mul_40, F->sqr = sqr_40;
-    else if (F->words % 40 == 0)
-        F->mul = mul_fives, F->sqr = sqr_fives;
+    typedef void installer(field *);
+    static installer *const one[] = {use_tile_of_3, use_tile_of_4, use_tile_of_5, use_tile_of_6,
+                                     use_tile_of_7};
+    static installer *const several[] = {use_tiles_of_4, use_tiles_of_5, use_tiles_of_6};
+    const size_t tile = tile_1x8(F->mod.bits);
+    if (FIELD_OF(F)->n == 40)
+        use_40_limbs(F);
     else
-        F->mul = mul_fours, F->sqr = sqr_fours;
-    F->dot = dot_1x8;
+        (F->words == LIMBS_1X8 * tile ? one[tile - 3] : several[tile - 4])(F);
     F->add = add_1x8, F->sub = sub_1x8, F->hadamard = hadamard_1x8;
     F->select = select_1x8, F->swap_if = swap_1x8;
 }
+
+#endif

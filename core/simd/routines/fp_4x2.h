@@ -1,11 +1,12 @@
-/* Fp in the 4x2-way layout: values of 2h limbs, each over two lanes. Vector j holds
- * limbs j and j + h of each. A product takes half the instructions of an 8x1-way one, which
- * shortens a serial chain that cannot fill eight lanes. */
+/* Fp in the 4x2-way layout: values of 2h or 2h - 1 limbs, each over two lanes. Vector j holds limbs
+ * j and j + h of each. A product takes half the instructions of an 8x1-way one, which shortens a
+ * serial chain that cannot fill the lanes. The products here are unrolled, for 10 and 20 limbs;
+ * rows.h has the others. */
 #pragma once
 
 #include "fp_8x1.h"
 
-enum { LARGEST_HALF = LARGEST_4X2 / 2 };
+enum { SHORT_HALF = 5, LONG_HALF = 10, LARGEST_HALF = LONGEST_ROW(REGISTERS) };
 
 #define UPPER_LANES (-(LANE_NUMBERS & 1))
 
@@ -35,20 +36,20 @@ INLINE vec lower_to_upper(vec a) {
 /* Clears column 0 as reduce_column does. */
 INLINE void reduce_column_4x2(const lane_field *L, vec *t, size_t h) {
     const vec *p = (const vec *)constants_of(L)->p;
-    const vec q = both_lower(v_add_low(v_all(0), t[0], v_all(L->vector.mod.neg_inverse)));
-    t[1] += v_lower_carries(t[0] + RADIX_MASK);
+    const vec q = both_lower(quotient_of(L, t[0]));
+    t[1] += v_lower_carries(cleared(t[0], q, p[0]));
     t[1] = v_add_low(t[1], q, p[1]) + v_add_high(v_all(0), q, p[0]);
     t[2] = v_add_high(t[2], q, p[1]);
     add_row(t + 2, p + 2, q, h - 2);
     t[h] += upper_to_lower(v_add_low(t[0], q, p[0]));
 }
 
-/* The same by the multiple of p that is -1 mod 2^52 (Orup), so that the factor is the column itself
+/* The same by the multiple of p that is -1 mod B (Orup), so that the factor is the column itself
  * and a third of the wait is gone. That multiple is a limb longer, so this may not be one of the
  * last two columns. */
 INLINE void shift_column_4x2(const lane_field *L, vec *t, size_t h) {
     const vec *shifted = (const vec *)constants_of(L)->shifted;
-    const vec q = both_lower(t[0]);
+    const vec q = both_lower(v_factor(t[0]));
     t[h] += upper_to_lower(t[0]);
     t[1] += v_add_low(v_lower_carries(t[0]), q, shifted[0]);
     t[2] = v_add_high(t[2], q, shifted[0]);
@@ -66,11 +67,11 @@ INLINE vec limb_4x2(const vec *b, size_t i, size_t h) {
     return i < h ? both_lower(b[i]) : both_upper(b[i - h]);
 }
 
-/* For STRIP vectors, whose rows have the factors f. The rows and the reduction have columns of
+/* For SHORT_HALF vectors, whose rows have the factors f. The rows and the reduction have columns of
  * their own, which meet just before one is cleared, so that neither waits for the other's
  * additions. */
 INLINE void mul_short_4x2(const lane_field *L, fe *r, const fe *x, const vec *f) {
-    enum { H = STRIP, LAG = 2 };
+    enum { H = SHORT_HALF, LAG = 2 };
     vec rows[3 * H], t[3 * H];
     clear(rows, 3 * (size_t)H);
     clear(t, 3 * (size_t)H);
@@ -88,11 +89,11 @@ INLINE void mul_short_4x2(const lane_field *L, fe *r, const fe *x, const vec *f)
         ((vec *)r)[j] = t[2 * (size_t)H + j] + rows[2 * (size_t)H + j];
 }
 
-/* Wider ones have no registers for that. Their reduction follows STRIP rows behind instead. */
+/* Wider ones have no registers for that. Their reduction follows SHORT_HALF rows behind instead. */
 INLINE void mul_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t h) {
     const vec *a = (const vec *)x, *b = (const vec *)y;
-    vec t[3 * LARGEST_HALF];
-    if (h == STRIP) {
+    vec t[3 * LONG_HALF];
+    if (h == SHORT_HALF) {
         UNROLL
         for (size_t i = 0; i < 2 * h; i++)
             t[i] = limb_4x2(b, i, h);
@@ -101,11 +102,11 @@ INLINE void mul_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t
     }
     clear(t, 3 * h);
     UNROLL
-    for (size_t i = 0; i < 2 * h + STRIP; i++) {
+    for (size_t i = 0; i < 2 * h + SHORT_HALF; i++) {
         if (i < 2 * h)
             add_row(t + i, a, limb_4x2(b, i, h), h);
-        if (i >= STRIP)
-            reduce_4x2(L, t, i - STRIP, h);
+        if (i >= SHORT_HALF)
+            reduce_4x2(L, t, i - SHORT_HALF, h);
     }
     store_columns(r, t + 2 * h, h, false);
 }
@@ -114,7 +115,7 @@ INLINE void mul_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t
  * one of the two triangles that make up twice the halves' product. */
 INLINE void sqr_4x2(const lane_field *L, fe *r, const fe *x, size_t h) {
     const vec *a = (const vec *)x;
-    vec t[3 * LARGEST_HALF + 1], f[2 * LARGEST_HALF];
+    vec t[3 * LONG_HALF + 1], f[2 * LONG_HALF];
     clear(t, 3 * h + 1);
     UNROLL
     for (size_t i = 0; i < 2 * h; i++)
@@ -161,72 +162,58 @@ INLINE void mix_4x2(const lane_field *L, fe *r, const fe *a, const fe *b, const 
     UNROLL
     for (size_t j = 0; j < h; j++) {
         columns[j] = mix_column(&m, ((const vec *)a)[j], ((const vec *)b)[j],
-                                ((const vec *)constants_of(L)->twice_p)[j]);
+                                ((const vec *)constants_of(L)->lifted)[j]);
         if (factor)
             ((vec *)r)[h + j] = columns[j] + carry;
-        carry = v_carry(columns[j] + carry);
+        carry = (columns[j] + carry) >> RADIX_BITS;
     }
     carry = lower_to_upper(carry);
     UNROLL
     for (size_t j = 0; j < h; j++) {
         ((vec *)r)[j] = (columns[j] + carry) & (factor ? ~(limb)0 : RADIX_MASK);
-        carry = v_carry(columns[j] + carry);
+        carry = (columns[j] + carry) >> RADIX_BITS;
     }
 }
 
-/* x times a factor of STRIP vectors; or if `from` is not 0, times that shuffle of it and `other`.
- * The rows of the lower half can begin while the upper half still carries. */
+/* x times a factor of SHORT_HALF vectors; or if `from` is not 0, times that shuffle of it and
+ * `other`. The rows of the lower half can begin while the upper half still carries. */
 INLINE void mul_by_factor(const lane_field *L, fe *r, const fe *x, const fe *factor,
                           const fe *other, lane_map from) {
-    const vec *late = (const vec *)factor, *early = late + STRIP;
+    const vec *late = (const vec *)factor, *early = late + SHORT_HALF;
     const vec sources = sources_4x2(v_from_map(from));
-    vec f[2 * STRIP];
+    vec f[2 * SHORT_HALF];
     UNROLL
-    for (size_t j = 0; j < STRIP; j++) {
+    for (size_t j = 0; j < SHORT_HALF; j++) {
         const vec second = other ? ((const vec *)other)[j] : v_all(0);
         f[j] = from ? v_permute(early[j], second, sources & ~(limb)1) : both_lower(early[j]);
-        f[STRIP + j] = from ? v_permute(late[j], second, sources | 1) : both_upper(late[j]);
+        f[SHORT_HALF + j] = from ? v_permute(late[j], second, sources | 1) : both_upper(late[j]);
     }
     mul_short_4x2(L, r, x, f);
 }
 
-INLINE void gather_4x2(fe *r, const fe *const *values, size_t count, size_t h) {
+/* These two take the number of limbs. */
+INLINE void gather_4x2(fe *r, const fe *const *values, size_t count, size_t n) {
+    const size_t h = (n + 1) / 2;
     UNROLL
     for (size_t j = 0; j < h; j++) {
         vec lower = v_all(0), upper = v_all(0);
         for (size_t i = 0; i < count; i++) {
             lower = v_fill(lower, 2 * i, LIMBS_OF(values[i])[j]);
-            upper = v_fill(upper, 2 * i, LIMBS_OF(values[i])[j + h]);
+            upper = v_fill(upper, 2 * i, j + h < n ? LIMBS_OF(values[i])[j + h] : 0);
         }
         ((vec *)r)[j] = (lower & ~UPPER_LANES) | (upper & UPPER_LANES);
     }
 }
 
-INLINE void scatter_4x2(fe *const *values, const fe *a, size_t count, size_t h) {
+INLINE void scatter_4x2(fe *const *values, const fe *a, size_t count, size_t n) {
+    const size_t h = (n + 1) / 2;
     for (size_t i = 0; i < count; i++) {
         limb *value = LIMBS_OF(values[i]);
         UNROLL
         for (size_t j = 0; j < h; j++) {
             value[j] = LIMBS_OF(a)[VECTOR_LANES * j + 2 * i];
-            value[j + h] = LIMBS_OF(a)[VECTOR_LANES * j + 2 * i + 1];
+            if (j + h < n)
+                value[j + h] = LIMBS_OF(a)[VECTOR_LANES * j + 2 * i + 1];
         }
     }
 }
-
-/* The first four routines of a lane_layout, for elements of h vectors. h may depend on F. */
-#define DEFINE_MOVES_4X2(name, h)                                                                  \
-    static void gather_4x2_##name(const field *F, fe *r, const fe *const *values, size_t count) {  \
-        (void)F, gather_4x2(r, values, count, h);                                                  \
-    }                                                                                              \
-    static void scatter_4x2_##name(const field *F, fe *const *values, const fe *a, size_t count) { \
-        (void)F, scatter_4x2(values, a, count, h);                                                 \
-    }                                                                                              \
-    static void shuffle_4x2_##name(const field *F, fe *r, const fe *a, const fe *b,                \
-                                   lane_map from) {                                                \
-        (void)F, permute_vectors(r, a, b, sources_4x2(v_from_map(from)), h);                       \
-    }                                                                                              \
-    static void shuffle_if_4x2_##name(const field *F, fe *r, ct_mask mask, lane_map from) {        \
-        (void)F, permute_vectors_if(r, mask, sources_4x2(v_from_map(from)), h);                    \
-    }
-#define MOVES_4X2(name)                                                                            \
-    gather_4x2_##name, scatter_4x2_##name, shuffle_4x2_##name, shuffle_if_4x2_##name

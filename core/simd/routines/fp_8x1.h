@@ -1,9 +1,9 @@
 /* Fp in the 8x1-way layout: a value of n limbs in each lane, with vector j holding limb j of each.
- * Bodies take the width as an argument. For a few small widths it is a constant, and the limbs stay
- * in registers. The others are multiples of STRIP, and take their products from wide.h.
+ * Bodies take the width as an argument. The products here are for the few widths that are unrolled
+ * whole; rows.h and wide.h have the others.
  *
- * A sum of products is kept as columns that have not carried. Each product adds at most 2n halves
- * below 2^52 to a column, and so does the reduction. */
+ * A sum of products is kept as columns that have not carried. Each product adds at most n limb
+ * products to a column, and so does the reduction. */
 #pragma once
 
 #include "vector.h"
@@ -33,12 +33,22 @@ INLINE void add_row(vec *t, const vec *a, vec factor, size_t n) {
     }
 }
 
-/* Adds the multiple of p that clears column 0. The carry is known without waiting for that: column
- * 0 is rounded up. */
+/* Montgomery's quotient: the multiple of p that clears a column. */
+INLINE vec quotient_of(const lane_field *L, vec column) {
+    return v_factor(v_add_low(v_all(0), column, v_all(L->vector.mod.neg_inverse)));
+}
+
+/* This carries what the column does once it is cleared. With split products that is known without
+ * waiting for the quotient: the column is rounded up. */
+INLINE vec cleared(vec column, vec q, vec p0) {
+    return SPLIT ? column + RADIX_MASK : v_add_low(column, q, p0);
+}
+
+/* Adds the multiple of p that clears column 0. */
 INLINE void reduce_column(const lane_field *L, vec *t, size_t n) {
     const limb *p = L->p;
-    const vec q = v_add_low(v_all(0), t[0], v_all(L->vector.mod.neg_inverse));
-    t[1] += (t[0] + RADIX_MASK) >> RADIX_BITS;
+    const vec q = quotient_of(L, t[0]);
+    t[1] += cleared(t[0], q, v_all(p[0])) >> RADIX_BITS;
     t[1] = v_add_high(t[1], q, v_all(p[0]));
     UNROLL
     for (size_t j = 1; j < n; j++) {
@@ -75,7 +85,7 @@ INLINE void store_columns(fe *r, const vec *t, size_t n, bool carried) {
 /* Operands below 4p give a result below 16 p^2 / R + p <= 2p. Each row is reduced at once, so that
  * the next row fills the reduction's waits. */
 INLINE void mul_8x1(const lane_field *L, fe *r, const fe *a, const fe *b, size_t n, bool carried) {
-    vec t[2 * LARGEST_IN_REGISTERS];
+    vec t[2 * LARGEST_UNROLLED];
     clear(t, 2 * n);
     UNROLL
     for (size_t i = 0; i < n; i++) {
@@ -107,7 +117,7 @@ INLINE void add_diagonal(vec *t, const vec *a, const vec *f, size_t n) {
 
 INLINE void sqr_8x1(const lane_field *L, fe *r, const fe *x, size_t n) {
     const vec *a = (const vec *)x;
-    vec t[2 * LARGEST_IN_REGISTERS];
+    vec t[2 * LARGEST_UNROLLED];
     clear(t, 2 * n);
     add_above_diagonal(t, a, a, n);
     double_columns(t, 2 * n);
@@ -119,7 +129,7 @@ INLINE void sqr_8x1(const lane_field *L, fe *r, const fe *x, size_t n) {
 /* At most L->dot_limit terms. */
 INLINE void dot_8x1(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_step, operand b,
                     ptrdiff_t b_step, size_t count, size_t n) {
-    vec t[2 * LARGEST_IN_REGISTERS];
+    vec t[2 * LARGEST_UNROLLED];
     clear(t, 2 * n);
     for (ptrdiff_t k = 0; k < (ptrdiff_t)count; k++)
         add_product_of(t, (const vec *)(a + k * a_step),
@@ -129,22 +139,23 @@ INLINE void dot_8x1(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_step, o
 }
 
 /* a + b, less 2p unless that is negative; or a - b, plus 2p if it is. Both candidates carry side by
- * side. */
+ * side. What is subtracted is added as its complement, since AVX2 cannot shift a negative carry. */
 INLINE void add_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, size_t n, bool subtract) {
     const vec *a = (const vec *)x, *b = (const vec *)y;
-    vec low[MAX_RADIX_LIMBS], high[MAX_RADIX_LIMBS], low_carry = v_all(0), high_carry = v_all(0);
+    vec low[MAX_RADIX_LIMBS], high[MAX_RADIX_LIMBS];
+    vec low_carry = v_all(1), high_carry = v_all(subtract);
     UNROLL
     for (size_t j = 0; j < n; j++) {
-        const limb twice_p = L->twice_p[j];
-        const vec plain = subtract ? a[j] - b[j] : a[j] + b[j];
-        low[j] = (subtract ? plain : plain - twice_p) + low_carry;
-        high[j] = (subtract ? plain + twice_p : plain) + high_carry;
-        low_carry = v_carry(low[j]);
-        high_carry = v_carry(high[j]);
+        const vec plain = a[j] + (subtract ? b[j] ^ RADIX_MASK : b[j]);
+        low[j] = (subtract ? plain : plain + L->twice_p_complement[j]) + low_carry;
+        high[j] = (subtract ? plain + L->twice_p[j] : plain) + high_carry;
+        low_carry = low[j] >> RADIX_BITS;
+        high_carry = high[j] >> RADIX_BITS;
     }
+    const vec negative = low_carry - 1;
     UNROLL
-    for (size_t j = 0; j < n; j++) /* the last carry is 0, or all ones if `low` is negative */
-        ((vec *)r)[j] = ((low[j] & ~low_carry) | (high[j] & low_carry)) & RADIX_MASK;
+    for (size_t j = 0; j < n; j++)
+        ((vec *)r)[j] = ((low[j] & ~negative) | (high[j] & negative)) & RADIX_MASK;
 }
 
 INLINE void hadamard_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, size_t n) {
@@ -153,8 +164,8 @@ INLINE void hadamard_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, s
     UNROLL
     for (size_t j = 0; j < n; j++) {
         const vec first = a[j], second = b[j];
-        sum = first + second + v_carry(sum);
-        difference = first - second + L->twice_p[j] + v_carry(difference);
+        sum = first + second + (sum >> RADIX_BITS);
+        difference = first + ~second + L->lifted[j] + (difference >> RADIX_BITS);
         ((vec *)r)[j] = sum & RADIX_MASK;
         ((vec *)r)[n + j] = difference & RADIX_MASK;
     }
@@ -177,12 +188,12 @@ INLINE mix_vectors expand_mix(const lane_mix *how, unsigned lanes) {
                          __builtin_constant_p(used) && used == 0};
 }
 
-/* One column of a mix. 2p - y is 2p + 1 plus y's complement. */
-INLINE vec mix_column(const mix_vectors *m, vec a, vec b, vec twice_p) {
+/* One column of a mix. The last limb's carry is to be dropped. */
+INLINE vec mix_column(const mix_vectors *m, vec a, vec b, vec lifted) {
     const vec first = m->in_place ? a : v_permute(a, b, m->first);
-    return m->alone ? first
-                    : first + ((twice_p + 1) & m->minus) +
-                          ((v_permute(a, b, m->second) & m->used) ^ m->minus);
+    return m->alone
+               ? first
+               : first + (lifted & m->minus) + ((v_permute(a, b, m->second) & m->used) ^ m->minus);
 }
 
 INLINE void mix_and_carry(const lane_field *L, fe *r, const fe *a, const fe *b, mix_vectors m,
@@ -190,8 +201,8 @@ INLINE void mix_and_carry(const lane_field *L, fe *r, const fe *a, const fe *b, 
     vec column = v_all(0);
     UNROLL
     for (size_t j = 0; j < n; j++) {
-        column = mix_column(&m, ((const vec *)a)[j], ((const vec *)b)[j], v_all(L->twice_p[j])) +
-                 v_carry(column);
+        column = mix_column(&m, ((const vec *)a)[j], ((const vec *)b)[j], v_all(L->lifted[j])) +
+                 (column >> RADIX_BITS);
         ((vec *)r)[j] = column & RADIX_MASK;
     }
 }

@@ -1,28 +1,29 @@
 /* 8x1-way products and reductions that do not fit in registers. wide_products.h says how they are
- * cut up. Columns lie in memory, and are signed, since Karatsuba's method subtracts.
+ * cut up. Columns lie in memory, and may be negative, since Karatsuba's method subtracts.
  *
  * The functions take their widths at run time and call each other, so each is compiled once. */
 #pragma once
 
-#include "fp_8x1.h"
+#include "terms.h"
 
-#define OUT_OF_LINE __attribute__((noinline, unused)) static
-#define VECTORS_ON_STACK(n) ((vec *)__builtin_alloca_with_align((n) * sizeof(vec), 8 * sizeof(vec)))
+/* Limbs that are left over from whole strips go in short ones, and then singly. */
+enum { STRIP = STRIP_OF(RADIX_BITS, REGISTERS), SHORT_STRIP = STRIP > 5 ? 3 : 2 };
 
-/* The sum of `count` products f a, whose operands are so many vectors apart. Lane i of a is
- * multiplied by lane from[i] of f.
- *
- * In a `square`, f is a. A product of two different limbs is then taken in one order only, and
- * doubled. */
-typedef struct terms {
-    vec from;
-    const vec *f, *a;
-    ptrdiff_t f_step, a_step, count;
-    bool square;
-} terms;
+/* Calls step(..., i, width) for strips that cover m limbs. Each width is a constant. */
+#define IN_STRIPS(m, step, ...)                                                                    \
+    do {                                                                                           \
+        size_t i = 0;                                                                              \
+        for (; i + STRIP <= (m); i += STRIP)                                                       \
+            step(__VA_ARGS__, i, STRIP);                                                           \
+        for (; i + SHORT_STRIP <= (m); i += SHORT_STRIP)                                           \
+            step(__VA_ARGS__, i, SHORT_STRIP);                                                     \
+        for (; i < (m); i++)                                                                       \
+            step(__VA_ARGS__, i, 1);                                                               \
+    } while (0)
 
-INLINE vec factor_of(const terms *x, vec f) {
-    return v_permute(f, f, x->from);
+/* What a column carries. Whole products leave no negative one, and need the top bit. */
+INLINE vec column_carry(vec column) {
+    return SPLIT ? (vec)((signed_vec)column >> RADIX_BITS) : column >> RADIX_BITS;
 }
 
 /* The columns that a strip is adding to. Low and high halves have their own sums, so that no
@@ -32,80 +33,85 @@ typedef struct strip_sums {
 } strip_sums;
 
 /* Adds the factors times one limb, and finishes the column at place `turn`. */
-INLINE void add_strip_row(strip_sums *s, size_t turn, vec *t, const vec *factors, vec a,
-                          bool twice) {
+INLINE void add_strip_row(strip_sums *s, size_t turn, vec *t, const vec *factors, size_t width,
+                          vec a, bool twice) {
     const vec finished = v_add_low(s->low[turn], a, factors[0]) + s->high[turn];
     *t += twice ? finished + finished : finished;
     s->low[turn] = s->high[turn] = v_all(0);
     UNROLL
-    for (size_t i = 0; i < STRIP; i++) {
-        const size_t at = (turn + i + 1) % STRIP;
-        if (i + 1 < STRIP)
+    for (size_t i = 0; i < width; i++) {
+        const size_t at = (turn + i + 1) % width;
+        if (i + 1 < width)
             s->low[at] = v_add_low(s->low[at], a, factors[i + 1]);
         s->high[at] = v_add_high(s->high[at], a, factors[i]);
     }
 }
 
-/* t += the STRIP factors times n limbs of a, or twice that. */
-INLINE void add_strip(vec *t, const vec *factors, const vec *a, size_t n, bool twice) {
+/* t += `width` factors times n limbs of a, or twice that. */
+INLINE void add_strip(vec *t, const vec *factors, size_t width, const vec *a, size_t n,
+                      bool twice) {
     const vec *const end = a + n;
     strip_sums s = {0};
 #pragma GCC unroll 1
-    for (size_t odd = n % STRIP; odd > 0; odd--) {
-        add_strip_row(&s, 0, t++, factors, *a++, twice);
+    for (size_t odd = n % width; odd > 0; odd--) {
+        add_strip_row(&s, 0, t++, factors, width, *a++, twice);
         const strip_sums before = s;
         UNROLL
-        for (size_t i = 0; i < STRIP; i++)
-            s.low[i] = before.low[(i + 1) % STRIP], s.high[i] = before.high[(i + 1) % STRIP];
+        for (size_t i = 0; i < width; i++)
+            s.low[i] = before.low[(i + 1) % width], s.high[i] = before.high[(i + 1) % width];
     }
 #pragma GCC unroll 1
-    for (; a < end; a += STRIP, t += STRIP) {
+    for (; a < end; a += width, t += width) {
         UNROLL
-        for (size_t j = 0; j < STRIP; j++)
-            add_strip_row(&s, j, t + j, factors, a[j], twice);
+        for (size_t j = 0; j < width; j++)
+            add_strip_row(&s, j, t + j, factors, width, a[j], twice);
     }
     UNROLL
-    for (size_t i = 0; i < STRIP; i++)
+    for (size_t i = 0; i + !SPLIT < width; i++)
         t[i] += (s.low[i] + s.high[i]) << (int)twice;
 }
 
-INLINE void load_factors(vec *factors, const terms *x, const vec *f) {
+INLINE void load_factors(vec *factors, const terms *x, const vec *f, size_t width) {
     UNROLL
-    for (size_t k = 0; k < STRIP; k++)
+    for (size_t k = 0; k < width; k++)
         factors[k] = factor_of(x, f[k]);
 }
 
+INLINE void add_product_strip(vec *t, const terms *x, ptrdiff_t term, size_t n, size_t i,
+                              size_t width) {
+    vec factors[STRIP];
+    load_factors(factors, x, x->f + term * x->f_step + i, width);
+    add_strip(t + i, factors, width, x->a + term * x->a_step, n, false);
+}
+
 OUT_OF_LINE void add_by_strips(vec *t, const terms *x, size_t m, size_t n) {
-    for (ptrdiff_t k = 0; k < x->count; k++) {
-        for (size_t i = 0; i < m; i += STRIP) {
-            vec factors[STRIP];
-            load_factors(factors, x, x->f + k * x->f_step + i);
-            add_strip(t + i, factors, x->a + k * x->a_step, n, false);
-        }
-    }
+    for (ptrdiff_t k = 0; k < x->count; k++)
+        IN_STRIPS(m, add_product_strip, t, x, k, n);
+}
+
+INLINE void add_square_strip(vec *t, const terms *x, size_t n, size_t i, size_t width) {
+    vec factors[STRIP], corner[2 * STRIP];
+    load_factors(factors, x, x->f + i, width);
+    clear(corner, 2 * width);
+    add_above_diagonal(corner, x->a + i, factors, width);
+    UNROLL
+    for (size_t k = 0; k < 2 * width; k++)
+        corner[k] += corner[k] + t[2 * i + k];
+    add_diagonal(corner, x->a + i, factors, width);
+    store_columns((fe *)(t + 2 * i), corner, 2 * width, false);
+    if (i + width < n)
+        add_strip(t + 2 * i + width, factors, width, x->a + i + width, n - i - width, true);
 }
 
 OUT_OF_LINE void add_square_by_strips(vec *t, const terms *x, size_t n) {
-    for (size_t i = 0; i < n; i += STRIP) {
-        vec factors[STRIP], corner[2 * STRIP];
-        load_factors(factors, x, x->f + i);
-        clear(corner, 2 * (size_t)STRIP);
-        add_above_diagonal(corner, x->a + i, factors, STRIP);
-        UNROLL
-        for (size_t k = 0; k < 2 * (size_t)STRIP; k++)
-            corner[k] += corner[k] + t[2 * i + k];
-        add_diagonal(corner, x->a + i, factors, STRIP);
-        store_columns((fe *)(t + 2 * i), corner, 2 * (size_t)STRIP, false);
-        if (i + STRIP < n)
-            add_strip(t + 2 * i + STRIP, factors, x->a + i + STRIP, n - i - STRIP, true);
-    }
+    IN_STRIPS(n, add_square_strip, t, x, n);
 }
 
 OUT_OF_LINE void add_by_karatsuba(vec *t, const terms *x, size_t m, size_t n, size_t h);
 
-/* t += the terms, over m + n columns. f has m limbs, which are whole strips, and a has n. */
+/* t += the terms, over m + n columns. f has m limbs, and a has n. */
 INLINE void add_terms(vec *t, const terms *x, size_t m, size_t n) {
-    const size_t h = karatsuba_cut(m, n,
+    const size_t h = karatsuba_cut(BACKEND_UNIT, m, n,
                                    x->square      ? SQUARE
                                    : x->count > 2 ? SUM_OF_PRODUCTS
                                                   : ONE_PRODUCT);
@@ -117,8 +123,9 @@ INLINE void add_terms(vec *t, const terms *x, size_t m, size_t n) {
         add_by_strips(t, x, m, n);
 }
 
-/* t += (f0 + f1)(a0 + a1) for one term, over 2h + 1 columns. The sums must carry, to be operands.
- * The bit that each carries out adds the other sum by mask. */
+/* t += (f0 + f1)(a0 + a1) for one term, over 2h + 1 columns. For split products the sums must
+ * carry, and the bit that each carries out adds the other sum by mask. A 32-bit multiplier takes
+ * them as they are, up to four cuts deep. */
 INLINE void add_product_of_sums(vec *t, const terms *x, ptrdiff_t term, vec *sums, size_t m,
                                 size_t n, size_t h) {
     const vec *f = x->f + term * x->f_step, *a = x->a + term * x->a_step;
@@ -127,17 +134,19 @@ INLINE void add_product_of_sums(vec *t, const terms *x, ptrdiff_t term, vec *sum
     for (size_t j = 0; j < h; j++) {
         const vec of_f = f[j] + (h + j < m ? f[h + j] : v_all(0)) + f_carry;
         const vec of_a = a[j] + (h + j < n ? a[h + j] : v_all(0)) + a_carry;
-        f_sum[j] = of_f & RADIX_MASK, f_carry = of_f >> RADIX_BITS;
-        a_sum[j] = of_a & RADIX_MASK, a_carry = of_a >> RADIX_BITS;
+        f_sum[j] = SPLIT ? of_f & RADIX_MASK : of_f, f_carry = SPLIT ? of_f >> RADIX_BITS : f_carry;
+        a_sum[j] = SPLIT ? of_a & RADIX_MASK : of_a, a_carry = SPLIT ? of_a >> RADIX_BITS : a_carry;
     }
     add_terms(t, &(terms){x->from, f_sum, a_sum, 0, 0, 1, x->square}, h, h);
+    if (!SPLIT)
+        return;
     f_carry = factor_of(x, f_carry);
     for (size_t j = 0; j < h; j++)
         t[h + j] += (-f_carry & a_sum[j]) + (-a_carry & factor_of(x, f_sum[j]));
     t[2 * h] += f_carry & a_carry;
 }
 
-/* With X = 2^(52 h), f a is (1 - X)(f0 a0 - X f1 a1) + X (f0 + f1)(a0 + a1). The first part needs
+/* With X = B^h, f a is (1 - X)(f0 a0 - X f1 a1) + X (f0 + f1)(a0 + a1). The first part needs
  * no room of its own: t is divided by 1 - X, takes the two products, and is multiplied again. The
  * terms of a sum share that work. */
 OUT_OF_LINE void add_by_karatsuba(vec *t, const terms *x, size_t m, size_t n, size_t h) {
@@ -172,7 +181,7 @@ INLINE void shorten_columns(vec *t, size_t count) {
     for (size_t k = 0; k + 1 < count; k++) {
         const vec column = t[k];
         t[k] = (column & RADIX_MASK) + carry;
-        carry = v_carry(column);
+        carry = column_carry(column);
     }
     t[count - 1] += carry;
 }
@@ -180,31 +189,29 @@ INLINE void shorten_columns(vec *t, size_t count) {
 /* ---- Montgomery's reduction. A column that has been cleared holds its quotient. ---- */
 
 /* Where p is -1 modulo these columns, the quotients are the columns themselves, carried. */
-INLINE void carry_quotients(vec *t) {
+INLINE void carry_quotients(vec *t, size_t width) {
     vec carry = v_all(0);
-    for (size_t k = 0; k < STRIP; k++) {
+    for (size_t k = 0; k < width; k++) {
         const vec column = t[k] + carry;
         t[k] = column & RADIX_MASK;
-        carry = v_carry(column);
+        carry = column_carry(column);
     }
-    t[STRIP] += carry;
+    t[width] += carry;
 }
 
 /* Clears a strip of columns as reduce_column does, using the first strip of p. */
-INLINE void find_quotients(const lane_field *L, vec *t) {
+INLINE void find_quotients(const lane_field *L, vec *t, size_t width) {
     const vec *p = (const vec *)L->by.vectors;
     vec w[2 * STRIP];
-    store_columns((fe *)w, t, 2 * (size_t)STRIP, false);
+    store_columns((fe *)w, t, 2 * width, false);
     UNROLL
-    for (size_t k = 0; k < STRIP; k++) {
-        const vec q = v_add_low(v_all(0), w[k], v_all(L->vector.mod.neg_inverse));
-        const vec carry = v_carry(w[k] + RADIX_MASK);
-        w[k + 1] = v_add_low(w[k + 1], q, p[1]) + v_add_high(carry, q, p[0]);
-        w[k + 2] = v_add_high(w[k + 2], q, p[1]);
-        add_row(w + k + 2, p + 2, q, STRIP - 2);
+    for (size_t k = 0; k < width; k++) {
+        const vec q = quotient_of(L, w[k]);
+        add_row(w + k + 1, p + 1, q, width - 1);
+        w[k + 1] += v_add_high(column_carry(cleared(w[k], q, p[0])), q, p[0]);
         t[k] = q;
     }
-    store_columns((fe *)(t + STRIP), w + STRIP, STRIP, false);
+    store_columns((fe *)(t + width), w + width, width, false);
 }
 
 /* t += its first m quotients times the limbs of p from `from` to `to`. */
@@ -217,27 +224,26 @@ INLINE void add_multiples(const reducer *by, vec *t, size_t m, size_t from, size
                   m, to - from);
 }
 
-/* Clears `count` columns by adding a multiple of p mod 2^(52 count). */
-INLINE void clear_by_strips(const lane_field *L, vec *t, size_t count) {
+INLINE void clear_strip(const lane_field *L, vec *t, size_t count, size_t i, size_t width) {
     const reducer *by = &L->by;
-    const size_t from = MAX(by->first, STRIP), to = MIN(count, by->end);
-    for (vec *end = t + count; t < end; t += STRIP) {
-        vec q[STRIP];
-        if (by->first > 0)
-            carry_quotients(t);
-        else
-            find_quotients(L, t);
-        store_columns((fe *)q, t, STRIP, false);
-        if (from < to)
-            add_strip(t + from, q, (const vec *)by->vectors + (from - by->first), to - from, false);
-    }
+    const size_t from = MAX(by->first, width), to = MIN(count, by->end);
+    vec q[STRIP];
+    if (by->first > 0)
+        carry_quotients(t + i, width);
+    else
+        find_quotients(L, t + i, width);
+    store_columns((fe *)q, t + i, width, false);
+    if (from < to)
+        add_strip(t + i + from, q, width, (const vec *)by->vectors + (from - by->first), to - from,
+                  false);
 }
 
-/* The same. Each half of the quotients meets the upper limbs of p in one large product. */
+/* Clears `count` columns by adding a multiple of p mod B^count. If they are many, each half of the
+ * quotients meets the upper limbs of p in one large product. */
 OUT_OF_LINE void clear_columns(const lane_field *L, vec *t, size_t count) {
-    const size_t low = half_in_strips(count);
+    const size_t low = half_in_strips(BACKEND_UNIT, count);
     if (count <= MAX(LONGEST_PLAIN_REDUCTION, L->by.first)) {
-        clear_by_strips(L, t, count);
+        IN_STRIPS(count, clear_strip, L, t, count);
         return;
     }
     clear_columns(L, t, low);
@@ -248,10 +254,11 @@ OUT_OF_LINE void clear_columns(const lane_field *L, vec *t, size_t count) {
 
 /* r = the terms / R mod p, for any number of them whose sum is below R p.
  *
- * Columns stay below 2^63 = 2048 * 2^52 in magnitude, and a raw result's below half that, so that
- * `mix` can add two. */
+ * With split products, columns stay below 2^63 = 2048 * 2^52 in magnitude. `mix` needs raw ones below
+ * 2^62 and not negative, so the result carries anyway after whole products or Karatsuba's method. */
 OUT_OF_LINE void wide_8x1(const lane_field *L, fe *r, terms *x, bool carried) {
     const size_t n = L->single.words;
+    carried |= !SPLIT || karatsuba_cut(BACKEND_UNIT, n, n, SUM_OF_PRODUCTS) > 0;
     const ptrdiff_t most = L->terms_per_carry;
     vec *t = VECTORS_ON_STACK(2 * n);
     memset(t, 0, 2 * n * sizeof *t);
@@ -268,9 +275,6 @@ OUT_OF_LINE void wide_8x1(const lane_field *L, fe *r, terms *x, bool carried) {
     for (size_t j = 0; j < n; j++) {
         const vec column = t[n + j] + carry;
         ((vec *)r)[j] = carried ? column & RADIX_MASK : column;
-        carry = carried ? v_carry(column) : carry;
+        carry = carried ? column_carry(column) : carry;
     }
 }
-
-#define ONE_TERM(a, b, square)                                                                     \
-    ((terms){LANE_NUMBERS, (const vec *)(b), (const vec *)(a), 0, 0, 1, square})

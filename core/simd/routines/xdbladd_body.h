@@ -1,47 +1,69 @@
-/* The n-way xDBLADD and its ladders, over a layout's members or over inlined routines. Inlined, a
- * value passes from one product to the next in registers and a ladder's patterns are constants,
- * which shortens the serial chain. */
+/* The n-way xDBLADD and its ladders, for each form of layout. Sums and moves are inlined, so that
+ * a ladder's patterns are constants. At a known width a value can also pass from one product to the
+ * next in registers, which shortens the serial chain. */
 #pragma once
 
 #include "fp2_4x2.h"
 
-/* Where an xDBLADD finds its products and moves. */
+typedef enum layout_form { FP_8X1, FP_4X2, FP2_8X1, FP2_4X2 } layout_form;
+
 typedef struct xdbladd_code {
     const field *F;
-    enum { BY_CALLS, FP_4X2, FP2_4X2 } form;
-    size_t vectors; /* in an element, if the routines are inlined */
-    /* If set, the products that are too long to inline. */
+    layout_form form;
+    size_t vectors; /* in an element */
+    /* The products, or NULL to inline those of a 4x2-way form. */
     field_binary *mul;
     field_unary *sqr;
-    const lane_layout *layout; /* for BY_CALLS */
 } xdbladd_code;
 
-INLINE void code_mul(xdbladd_code k, fe *r, const fe *a, const fe *b) {
-    if (k.form == BY_CALLS)
-        k.layout->mul_raw(k.F, r, a, b);
-    else if (k.mul)
-        k.mul(k.F, r, a, b);
-    else if (k.form == FP2_4X2)
-        mul_fp2_4x2(LANES_OF(k.F, single2), r, a, b, k.vectors);
-    else
-        mul_4x2(LANES_OF(k.F, single), r, a, b, k.vectors);
+/* With the layout's own products. */
+INLINE xdbladd_code code_of(const field *F, layout_form form, size_t vectors,
+                            const lane_layout *layout) {
+    field_binary *mul = layout->mul_raw;
+    field_unary *sqr = layout->sqr_raw;
+    if (!mul || !sqr)
+        __builtin_unreachable();
+    return (xdbladd_code){F, form, vectors, mul, sqr};
 }
 
-/* For FP_4X2 only. */
+INLINE const lane_field *lanes_of(xdbladd_code k) {
+    return k.form == FP_8X1 || k.form == FP_4X2 ? LANES_OF(k.F, single) : LANES_OF(k.F, single2);
+}
+
+INLINE unsigned lanes_per_value(layout_form form) {
+    return form == FP_4X2 || form == FP2_4X2 ? 2 : 1;
+}
+
+INLINE vec sources_of(xdbladd_code k, lane_map from) {
+    return lanes_per_value(k.form) == 2 ? sources_4x2(v_from_map(from)) : v_from_map(from);
+}
+
+INLINE void code_mul(xdbladd_code k, fe *r, const fe *a, const fe *b) {
+    if (k.mul)
+        k.mul(k.F, r, a, b);
+    else if (k.form == FP2_4X2)
+        mul_fp2_4x2(lanes_of(k), r, a, b, k.vectors);
+    else
+        mul_4x2(lanes_of(k), r, a, b, k.vectors);
+}
+
+/* In Fp only. */
 INLINE void code_sqr(xdbladd_code k, fe *r, const fe *a) {
     if (k.sqr)
         k.sqr(k.F, r, a);
     else
-        sqr_4x2(LANES_OF(k.F, single), r, a, k.vectors);
+        sqr_4x2(lanes_of(k), r, a, k.vectors);
 }
 
 INLINE void code_mix(xdbladd_code k, fe *r, const fe *a, const fe *b, const lane_mix *how) {
-    if (k.form == BY_CALLS)
-        k.layout->mix(k.F, r, a, b, how);
-    else if (k.form == FP2_4X2)
-        mix_fp2_4x2(LANES_OF(k.F, single2), r, a, b, how, k.vectors);
+    const size_t n = k.form == FP2_8X1 ? k.vectors / 2 : k.vectors, part = VECTOR_LANES * n;
+    if (k.form == FP_4X2)
+        mix_4x2(lanes_of(k), r, a, b, how, n, false);
     else
-        mix_4x2(LANES_OF(k.F, single), r, a, b, how, k.vectors, false);
+        mix_and_carry(lanes_of(k), r, a, b,
+                      k.form == FP2_4X2 ? expand_mix_4x2(how) : expand_mix(how, VECTOR_LANES), n);
+    if (k.form == FP2_8X1)
+        mix_and_carry(lanes_of(k), r + part, a + part, b + part, expand_mix(how, VECTOR_LANES), n);
 }
 
 /* The shortest Fp products wait on their operands' carries, so those are factors as mix_4x2 makes
@@ -53,22 +75,19 @@ INLINE bool takes_factors(xdbladd_code k) {
 /* A mix that only products read. */
 INLINE void code_factor(xdbladd_code k, fe *r, const fe *a, const fe *b, const lane_mix *how) {
     if (takes_factors(k))
-        mix_4x2(LANES_OF(k.F, single), r, a, b, how, k.vectors, true);
+        mix_4x2(lanes_of(k), r, a, b, how, k.vectors, true);
     else
         code_mix(k, r, a, b, how);
 }
 
 INLINE void code_shuffle(xdbladd_code k, fe *r, const fe *a, const fe *b, lane_map from) {
-    if (k.form == BY_CALLS)
-        k.layout->shuffle(k.F, r, a, b, from);
-    else
-        permute_vectors(r, a, b, sources_4x2(v_from_map(from)), k.vectors);
+    permute_vectors(r, a, b, sources_of(k, from), k.vectors);
 }
 
 /* a times w->left, which comes from code_factor. */
 INLINE void times_left(xdbladd_code k, const xdbladd *w, fe *r, const fe *a) {
     if (takes_factors(k))
-        mul_by_factor(LANES_OF(k.F, single), r, a, w->left, NULL, 0);
+        mul_by_factor(lanes_of(k), r, a, w->left, NULL, 0);
     else
         code_mul(k, r, w->left, a);
 }
@@ -76,7 +95,7 @@ INLINE void times_left(xdbladd_code k, const xdbladd *w, fe *r, const fe *a) {
 /* w->left times a shuffle of itself and the curves. */
 INLINE void left_times_shuffle(xdbladd_code k, const xdbladd *w, fe *r, lane_map from) {
     if (takes_factors(k)) {
-        mul_by_factor(LANES_OF(k.F, single), r, w->left, w->left, w->curves, from);
+        mul_by_factor(lanes_of(k), r, w->left, w->left, w->curves, from);
     } else {
         code_shuffle(k, w->right, w->left, w->curves, from);
         code_mul(k, r, w->left, w->right);
@@ -131,28 +150,23 @@ INLINE void run_ladder(xdbladd_code code, xdbladd w, unsigned lanes, const limb 
     w.pattern = pattern_of(lanes, 0x5);
     for (size_t i = bits, previous = 0; i-- > 0; previous = limbs_bit(k, i)) {
         const ct_mask swap = ct_from_bit(limbs_bit(k, i) ^ previous);
-        if (code.form == BY_CALLS)
-            code.layout->shuffle_if(code.F, w.result, swap, swapped);
-        else
-            permute_vectors_if(w.result, swap, sources_4x2(v_from_map(swapped)), code.vectors);
+        permute_vectors_if(w.result, swap, sources_of(code, swapped), code.vectors);
         ladder_step(code, &w, lanes);
     }
 }
 
-/* From right to left, as in x_only.h: the sum and its difference change places by mask.
- * For inlined routines only. */
+/* From right to left, as in x_only.h: the sum and its difference change places by mask. */
 INLINE void run_three_point_ladder(xdbladd_code code, xdbladd w, const limb *k, size_t bits) {
-    vec rest[LARGEST_IN_REGISTERS];
-    store_columns((fe *)rest, (const vec *)w.differences, code.vectors, false);
-    w.differences = (fe *)rest;
-    w.pattern = pattern_of(4, 0x1);
+    const unsigned values = VECTOR_LANES / lanes_per_value(code.form);
+    const vec second_pair = -(LANE_NUMBERS >> lanes_per_value(code.form) & 1);
+    w.pattern = pattern_of(values, 0x1);
     take_differences_plain(&w.pattern, 2);
     for (size_t i = 0, previous = 1; i <= bits; i++) {
         const size_t bit = i < bits ? limbs_bit(k, i) : 1;
-        const vec second_pair = -(LANE_NUMBERS >> 2);
-        swap_vectors(second_pair & ct_from_bit(bit ^ previous), w.result, (fe *)rest, code.vectors);
+        swap_vectors(second_pair & ct_from_bit(bit ^ previous), w.result, w.differences,
+                     code.vectors);
         if (i < bits)
-            ladder_step(code, &w, 4);
+            ladder_step(code, &w, values);
         previous = bit;
     }
 }
@@ -160,18 +174,42 @@ INLINE void run_three_point_ladder(xdbladd_code code, xdbladd w, const limb *k, 
 /* Either, for one point and on copies, which the compiler can keep in registers. */
 INLINE void run_inlined_ladder(xdbladd_code code, const xdbladd *given, const limb *k, size_t bits,
                                bool three_points) {
-    vec left[LARGEST_IN_REGISTERS], right[LARGEST_IN_REGISTERS];
-    vec result[LARGEST_IN_REGISTERS], spare[LARGEST_IN_REGISTERS];
+    vec left[LARGEST_UNROLLED], right[LARGEST_UNROLLED];
+    vec result[LARGEST_UNROLLED], spare[LARGEST_UNROLLED], rest[LARGEST_UNROLLED];
     const xdbladd w = {.curves = given->curves,
-                       .differences = given->differences,
+                       .differences = three_points ? (fe *)rest : given->differences,
                        .left = (fe *)left,
                        .right = (fe *)right,
                        .result = (fe *)result,
                        .spare = (fe *)spare};
     store_columns(w.result, (const vec *)given->result, code.vectors, false);
-    if (three_points)
+    if (three_points) {
+        store_columns(w.differences, (const vec *)given->differences, code.vectors, false);
         run_three_point_ladder(code, w, k, bits);
-    else
+    } else {
         run_ladder(code, w, 4, k, bits);
+    }
     store_columns(given->result, result, code.vectors, false);
 }
+
+/* use_curves_NAME sets a layout's `mix`, xDBLADD and ladders, which call its products. Its elements
+ * have so many vectors, which may depend on F. */
+#define DEFINE_CURVE_ROUTINES(name, form, vectors)                                                 \
+    static void mix_##name(const field *F, fe *r, const fe *a, const fe *b, const lane_mix *how) { \
+        code_mix((xdbladd_code){F, form, vectors, NULL, NULL}, r, a, b, how);                      \
+    }                                                                                              \
+    static void xdbladd_##name(const field *F, const xdbladd *w) {                                 \
+        run_xdbladd(code_of(F, form, vectors, w->layout), w, MIXED);                               \
+    }                                                                                              \
+    static void ladder_##name(const field *F, const xdbladd *w, const limb *k, size_t bits) {      \
+        run_ladder(code_of(F, form, vectors, w->layout), *w, VECTOR_LANES / lanes_per_value(form), \
+                   k, bits);                                                                       \
+    }                                                                                              \
+    static void three_points_##name(const field *F, const xdbladd *w, const limb *k,               \
+                                    size_t bits) {                                                 \
+        run_three_point_ladder(code_of(F, form, vectors, w->layout), *w, k, bits);                 \
+    }                                                                                              \
+    static void use_curves_##name(lane_layout *layout) {                                           \
+        layout->mix = mix_##name, layout->xdbladd = xdbladd_##name;                                \
+        layout->ladder = ladder_##name, layout->three_point_ladder = three_points_##name;          \
+    }

@@ -4,13 +4,9 @@ static uint32_t floor_log2(uint32_t n) {
     return 31 - (uint32_t)__builtin_clz(n);
 }
 
-double cost_curve_step(const routine_costs *k) {
-    return 4 * k->mul + 2 * k->sqr + 4 * k->add;
-}
-
 /* So many steps of KPS at once. */
 static double independent_steps(const routine_costs *k, uint32_t steps) {
-    return k->lanes == 1 ? cost_curve_step(k) : k->xdbladd[4 * steps > k->lanes] + k->xdbladd_moves;
+    return k->lanes == 1 ? cost_curve_step(k) : k->xdbladd[steps > 2] + k->xdbladd_moves;
 }
 
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points) {

@@ -5,9 +5,6 @@
 #include "kps_chunk.h"
 #include "poly_cost.h"
 
-/* One xDBL or xADD, on one lane. */
-double cost_curve_step(const routine_costs *k);
-
 /* By the method that the back end prefers. */
 double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t points);
 

@@ -68,10 +68,10 @@ protected:
         context = makeContext(params);
         const bool fastest = isomt_context_backend(context.get()) == backend;
         if (isomt_context_set_backend(context.get(), backend) != ISOMT_OK)
-            GTEST_SKIP() << "this CPU cannot run the " << InConfiguration::backends[backend]
+            GTEST_SKIP() << "this CPU cannot run the " << isomt_backend_name(backend)
                          << " back end";
         // Roughly an action's time, where CSIDH-512's on lanes is 1.
-        const double slowness[] = {0, 12, 4, 1};
+        const double slowness[] = {0, 12, 4, 1, 2, 3, 4};
         const double cost = std::pow(static_cast<double>(isomt_params_bits(params)) / 512, 2) *
                             slowness[backend] *
                             (std::string(file).rfind("ctidh", 0) == 0 ? 0.5 : 1);
@@ -104,12 +104,11 @@ INSTANTIATE_TEST_SUITE_P(, OtherSetVectors,
                                                           "csidh-2048", "ctidh-2048", "csidh-4096",
                                                           "secsidh-4095", "secsidh-6143",
                                                           "secsidh-8191", "secsidh-9215"),
-                                          testing::Values(ISOMT_BACKEND_PORTABLE, ISOMT_BACKEND_ADX,
-                                                          ISOMT_BACKEND_IFMA)),
+                                          testing::ValuesIn(listedBackends())),
                          [](const testing::TestParamInfo<SetAndBackend> &info) {
                              std::string name = std::get<0>(info.param);
                              std::replace(name.begin(), name.end(), '-', '_');
-                             return name + "_" + InConfiguration::backends[std::get<1>(info.param)];
+                             return name + "_" + identifierOf(std::get<1>(info.param));
                          });
 
 TEST_P(OtherSetVectors, Pass) {

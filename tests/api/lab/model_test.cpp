@@ -23,7 +23,7 @@ struct DryRun {
         Bytes secret(isomt_key_size(params, ISOMT_KEY_SECRET)),
             key(isomt_key_size(params, ISOMT_KEY_PUBLIC));
         double total = 0;
-        EXPECT_EQ(isomt_context_set_backend(context, backend), ISOMT_OK);
+        EXPECT_EQ(isomt_context_emulate_backend(context, backend), ISOMT_OK);
         EXPECT_EQ(isomt_context_set_strategy(context, strategy), ISOMT_OK);
         EXPECT_EQ(isomt_context_set_threads(context, threads), ISOMT_OK);
         EXPECT_EQ(isomt_context_set_dry_run(context, 1), ISOMT_OK);
@@ -46,13 +46,13 @@ struct DryRun {
 class Model : public testing::TestWithParam<isomt_backend> {
     void SetUp() override {
         if (isomt_backend_available(GetParam()) == 0)
-            GTEST_SKIP() << "this CPU cannot run the " << InConfiguration::backends[GetParam()]
+            GTEST_SKIP() << "this CPU cannot run the " << isomt_backend_name(GetParam())
                          << " back end";
     }
 };
 
 INSTANTIATE_TEST_SUITE_P(, Model, testing::Values(ISOMT_BACKEND_ADX, ISOMT_BACKEND_IFMA),
-                         [](const auto &info) { return InConfiguration::backends[info.param]; });
+                         [](const auto &info) { return identifierOf(info.param); });
 
 TEST_P(Model, FindsTheParallelStrategyNeverWorseThanItsBaselines) {
     std::vector<unsigned> teams = {2, 3, 8, 64};
@@ -68,6 +68,53 @@ TEST_P(Model, FindsTheParallelStrategyNeverWorseThanItsBaselines) {
             EXPECT_LE(ours, r.ms(ISOMT_STRATEGY_PER_CURVE, threads)) << r.set << " on " << threads;
         }
     }
+}
+
+// Each pair is what some CPU has to choose from.
+TEST(AutoBackend, IsWithinATenthOfTheBestBySimulation) {
+    std::vector<DryRun> runs = {
+        {"csidh-512", "ctidh"}, {"bsidh-p253", nullptr}, {"sidh-p434", nullptr}};
+    if (thoroughness() > 0)
+        runs.insert(runs.end(),
+                    {{"csidh-512", "oayt"}, {"csidh-1024", "ctidh"}, {"csidh-2048", "ctidh"}});
+    for (DryRun r : runs) {
+        for (unsigned threads : {1, 2, 8}) {
+            const auto estimate = [&] {
+                return isomt_backend_estimate(r.backend, setNamed(r.set), threads);
+            };
+            r.backend = ISOMT_BACKEND_ADX;
+            const double scalar = r.ms(ISOMT_STRATEGY_AUTO, threads), scalarEstimate = estimate();
+            for (isomt_backend b :
+                 {ISOMT_BACKEND_IFMA, ISOMT_BACKEND_AVX_IFMA, ISOMT_BACKEND_AVX512F}) {
+                r.backend = b;
+                if (isomt_backend_name(b) == nullptr)
+                    continue;
+                const double lanes = r.ms(ISOMT_STRATEGY_AUTO, threads);
+                EXPECT_LE(estimate() < scalarEstimate ? lanes : scalar,
+                          1.1 * std::min(lanes, scalar))
+                    << r.set << " on " << threads << " with " << isomt_backend_name(b);
+            }
+        }
+    }
+}
+
+TEST(AutoBackend, HasTheLeastEstimateOfThoseThatRun) {
+    const Context context = makeContext();
+    for (unsigned threads : {1, 2, 64}) {
+        ASSERT_EQ(isomt_context_set_dry_run(context.get(), 1), ISOMT_OK);
+        ASSERT_EQ(isomt_context_set_threads(context.get(), threads), ISOMT_OK);
+        const isomt_params *params = setNamed("csidh-512");
+        const unsigned team = isomt_context_threads(context.get());
+        EXPECT_EQ(isomt_backend_estimate(isomt_context_backend(context.get()), params, team), 1);
+        EXPECT_EQ(isomt_backend_estimate(isomt_context_batch_backend(context.get()), params,
+                                         ISOMT_IN_A_BATCH),
+                  1);
+        for (isomt_backend b : listedBackends())
+            EXPECT_GE(isomt_backend_estimate(b, params, team),
+                      isomt_backend_available(b) != 0 ? 1 : 0.01);
+    }
+    EXPECT_EQ(isomt_backend_estimate(ISOMT_BACKEND_AUTO, setNamed("csidh-512"), 1), 0);
+    EXPECT_EQ(isomt_backend_estimate(ISOMT_BACKEND_PORTABLE, nullptr, 1), 0);
 }
 
 TEST(PerCurveStrategy, PassesTheVectors) {

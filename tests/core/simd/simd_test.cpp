@@ -8,14 +8,15 @@ using Values = std::vector<Int>;
 
 class LaneRoutines {
 public:
-    LaneRoutines(const Int &prime, const backend *which)
-        : K(prime, which), p(prime), L(LANES_OF(K.F, single)), full(&L->fp.full), n(K.F->words),
-          inverseOfR(inverse(Int(1) << (RADIX_BITS * n), p)) {}
+    LaneRoutines(const Int &prime, const backend *which, unsigned degree = 1)
+        : K(prime, which, nullptr, degree), p(prime), L(static_cast<lane_field *>(K.owner->room)),
+          full(&L->fp.full), n(L->single.words), radix(L->unit.radix_bits),
+          inverseOfR(inverse(Int(1) << (radix * n), p)) {}
 
     // The largest value below the bound, the largest whose lower limbs are all ones, and others.
     Values below(const Int &bound) {
         const Int ones = (Int(1) << (mpz_sizeinbase(bound.get_mpz_t(), 2) - 1)) - 1;
-        const Int top = bound >> (RADIX_BITS * (n - 1)) << (RADIX_BITS * (n - 1));
+        const Int top = bound >> (radix * (n - 1)) << (radix * (n - 1));
         Values values = {bound - 1, ones, top > 0 ? top - 1 : p - 1, 0,
                          p,         1,    bound - 1 - K.random(),    K.random()};
         std::rotate(values.begin(), values.begin() + turn++ / 2 % 8, values.end());
@@ -26,7 +27,7 @@ public:
     template <typename T = fe> T *singles(const Values &values) {
         limb *limbs = K.room<limb>(values.size() * n);
         for (size_t at = 0; at < values.size() * n; at++)
-            limbs[at] = Int(values[at / n] >> (RADIX_BITS * (at % n))).get_ui() & RADIX_MASK;
+            limbs[at] = Int(values[at / n] >> (radix * (at % n))).get_ui() & radix_mask(radix);
         return reinterpret_cast<T *>(limbs);
     }
 
@@ -34,8 +35,8 @@ public:
     Int valueOf(const fe *single) const {
         Int value = 0;
         for (size_t j = n; j-- > 0;) {
-            EXPECT_LE(single[j].first, RADIX_MASK);
-            value = (value << RADIX_BITS) + single[j].first;
+            EXPECT_LE(single[j].first, radix_mask(radix));
+            value = (value << radix) + single[j].first;
         }
         return value;
     }
@@ -45,7 +46,7 @@ public:
         for (const Int &value : values)
             list.push_back(singles({value}));
         fe *r = K.room(2 * layout->words);
-        layout->gather(K.F, r, list.data(), layout->values);
+        layout->gather(&L->single, r, list.data(), layout->values);
         return r;
     }
 
@@ -55,7 +56,7 @@ public:
                 Expected expected) {
         std::vector<fe *> lanes(layout->values);
         std::generate(lanes.begin(), lanes.end(), [&] { return K.room(n); });
-        layout->scatter(K.F, lanes.data(), a, layout->values);
+        layout->scatter(&L->single, lanes.data(), a, layout->values);
         for (unsigned lane = 0; lane < layout->values; lane++) {
             const Int value = valueOf(lanes[lane]);
             ASSERT_LT(value, bound * p) << what << " mod " << p;
@@ -116,6 +117,11 @@ public:
         fe *carried = pack(layout, a);
         layout->mix(K.F, carried, raw, raw, &alone);
         expect(layout, carried, 2, "mul_raw", source);
+        fe *squares = pack(layout, a);
+        layout->sqr_raw(K.F, squares, squares);
+        layout->mix(K.F, squares, squares, squares, &alone);
+        expect(layout, squares, 2, "sqr_raw",
+               [&](unsigned i) -> Int { return a[i] * a[i] * inverseOfR; });
         layout->mix(K.F, raw, raw, pack(layout, c), &how);
         expect(layout, raw, 4, "mix", [&](unsigned i) -> Int {
             return source(lanes[i][0]) + (static_cast<int>(lanes[i][2]) - 1) * source(lanes[i][1]);
@@ -125,7 +131,8 @@ public:
     void dots(size_t terms) {
         const field *W = K.F->vector;
         const Values a = below(2 * p);
-        const auto lane = static_cast<unsigned>(std::max_element(a.begin(), a.end()) - a.begin());
+        const auto lane = static_cast<unsigned>(
+            std::max_element(a.begin(), a.begin() + full->values) - a.begin());
         fe *x = pack(full, a), *r = pack(full, a);
         W->dot(W, r, x, 0, x, 0, terms);
         expect(full, r, 2, "dot",
@@ -146,8 +153,8 @@ public:
 
     // Each part is 0, or as large as it can be, so that the real part meets both its ends.
     void quadraticDots(size_t terms, bool winograd = false) {
-        const field *W = K.F->vector;
-        const Int scale = terms * inverseOfR * inverse(Int(1) << (winograd ? RADIX_BITS : 0), p);
+        const field *W = &L->vector;
+        const Int scale = terms * inverseOfR * inverse(Int(1) << (winograd ? radix : 0), p);
         const Values large = below(2 * p), zero(MAX_LANES);
         for (unsigned pattern = 0; pattern < 16; pattern++) {
             const auto part = [&](unsigned k) { return (pattern >> k & 1) != 0 ? large : zero; };
@@ -155,7 +162,7 @@ public:
             fe *a = pack(full, a0), *b = pack(full, b0), *r = pack(full, zero);
             fe_copy(W, a + W->words, pack(full, a1), 1);
             fe_copy(W, b + W->words, pack(full, b1), 1);
-            for (const int lane : {-1, static_cast<int>(pattern % MAX_LANES)}) {
+            for (const int lane : {-1, static_cast<int>(pattern % full->values)}) {
                 const auto of = [&](unsigned i) { return lane < 0 ? i : unsigned(lane); };
                 if (lane < 0 && winograd)
                     continue;
@@ -180,23 +187,28 @@ public:
     const lane_field *L;
     const lane_layout *full;
     const size_t n;
+    const unsigned radix;
     const Int inverseOfR;
     unsigned turn = 0;
     std::mt19937 random{1};
 };
 
-// Montgomery's method needs no prime. For each width, the largest and the smallest modulus,
-// and the largest that have a 4x2-way layout, with the least and the greatest -1/p mod 2^52.
-Values extremeModuli() {
+// Montgomery's method needs no prime. For each width that has routines of its own, and for some
+// that take strips: the largest and the smallest modulus, and the largest that have a fifth spare
+// bit, with the least and the greatest -1/p mod B.
+Values extremeModuli(const backend *which) {
+    const unsigned radix = which->limb_bits, widest = MAX_RADIX_LIMBS * radix - WIDE_SPARE_BITS;
     Values moduli = {419, (Int(1) << 246) - 1, csidh512Prime(), (Int(1) << 4096) - 1};
-    for (unsigned limbs : {5, 6, 8, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75}) {
-        const Int limit = Int(1) << (RADIX_BITS * limbs - SPARE_BITS);
-        moduli.insert(moduli.end(), {limit - 1, limit + 1, limit / 2 - 1,
-                                     limit / 2 - (Int(1) << RADIX_BITS) + 1});
+    const bool plain = which->number < 0; // slow, and has one routine for all rows
+    for (unsigned limbs = FEWEST_LIMBS; limbs < 80; limbs += limbs < (plain ? 12 : 50) ? 1 : 7) {
+        const Int limit = Int(1) << (radix * limbs - SPARE_BITS);
+        moduli.insert(moduli.end(),
+                      {limit - 1, limit + 1, limit / 2 - 1, limit / 2 - (Int(1) << radix) + 1});
     }
     // Each cut of Karatsuba's, even and uneven, up to the widest.
-    for (unsigned bits : {4157, 5700, 7248, int{MAX_PRIME_BITS}})
-        moduli.push_back((Int(1) << bits) - (Int(1) << RADIX_BITS) + 1);
+    for (unsigned bits : {1035U, 20 * radix - 5, 80 * radix - 3, 110 * radix - 20, 139 * radix,
+                          std::min<unsigned>(widest, MAX_PRIME_BITS)})
+        moduli.push_back((Int(1) << bits) - (Int(1) << radix) + 1);
     // Around each number of zero limbs in p + 1 at which a routine changes its method. The limbs
     // above them are all ones, or have no pattern.
     gmp_randclass generator(gmp_randinit_mt);
@@ -208,39 +220,52 @@ Values extremeModuli() {
         const Int top = Int(1) << (bits - twos - 1);
         const Int odd =
             bits % 2 == 0 ? Int(2 * top - 1) : Int(generator.get_z_range(top) | top | 1);
-        moduli.push_back((odd << twos) - 1);
+        if (bits <= widest)
+            moduli.push_back((odd << twos) - 1);
     }
     return moduli;
 }
 
 using Lanes = OnBackend;
 INSTANTIATE_TEST_SUITE_P(, Lanes, testing::ValuesIn(backendsWithLanes()), backendName);
+INSTANTIATE_TEST_SUITE_P(OtherUnits, Lanes,
+                         testing::Values(&backend_plain_4_lanes, &backend_plain_28_bits),
+                         backendName);
 
 TEST_P(Lanes, RoutinesAgreeWithGmpAtTheirBoundsInEveryWidth) {
-    for (const Int &p : extremeModuli()) {
+    for (const Int &p : extremeModuli(GetParam())) {
         LaneRoutines routines(p, GetParam());
         for (int round = 0; round < (routines.n <= 20 ? 40 : 4) && !HasFailure(); round++) {
             routines.products();
             routines.sums();
             routines.mixes(routines.full);
-            routines.mixes(&routines.L->fp.four_way);
+            routines.mixes(&routines.L->fp.paired);
             routines.K.release();
         }
     }
 }
 
 TEST_P(Lanes, TheLongestDotProductsAgreeWithGmpInEveryWidth) {
-    for (const Int &p : extremeModuli()) {
+    for (const Int &p : extremeModuli(GetParam())) {
         LaneRoutines routines(p, GetParam());
         // Wide products have no limit but their value's, and carry after so many terms.
         const size_t carries = routines.L->terms_per_carry;
         const size_t limit =
-            std::min(routines.L->dot_limit, routines.n > LARGEST_IN_REGISTERS ? carries : SIZE_MAX);
+            std::min(routines.L->dot_limit,
+                     takes_wide_products(routines.L->unit, routines.n, &routines.L->by) ? carries
+                                                                                        : SIZE_MAX);
         for (size_t terms : {size_t{1}, (limit - 1) / 2 + 1, limit, limit + 1, 3 * limit + 2})
             routines.dots(terms);
-        ASSERT_EQ(routines.L->dots[1] != nullptr, routines.n <= LARGEST_QUADRATIC);
+    }
+}
+
+TEST_P(Lanes, TheLongestDotProductsOfFp2AgreeWithGmp) {
+    for (const Int &p : extremeModuli(GetParam())) {
+        if (p >> 12 * GetParam()->limb_bits > 0)
+            continue;
+        LaneRoutines routines(p, GetParam(), 2);
+        const size_t limit = std::min<size_t>(routines.L->dot_limit, 200);
         for (size_t terms : {size_t{1}, limit / 2, limit / 2 + 1, 2 * limit + 1})
-            if (routines.n <= LARGEST_QUADRATIC)
                 routines.quadraticDots(terms);
         for (size_t terms : {2, 3, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
             if (routines.L->fp2_winograd != nullptr)
@@ -271,16 +296,15 @@ TEST_P(Lanes, CurveRoutinesAgreeWithTheOracleInEveryKindOfWidth) {
 
 // Montgomery's formulas need no prime: (X : Z) is compared with a ladder's, by cross products. The
 // coordinates are the extremes of the routines' test, so the first squares meet those.
-TEST_P(Lanes, ChainsAgreeWithLaddersOnExtremeLimbsInEvery4x2Width) {
+TEST_P(Lanes, ChainsAgreeWithLaddersOnExtremeLimbsInEveryPairedWidth) {
     multiplier chain;
     multiplier_init(&chain, 5);
     const multiplier *list = &chain;
     const limb five = 5;
-    for (const Int &p : extremeModuli()) {
+    for (const Int &p : extremeModuli(GetParam())) {
         LaneRoutines routines(p, GetParam());
         TestField &K = routines.K;
-        for (int round = 0; lanes_have_4x2(K.F->mod.bits, 1) && round < (routines.n <= 20 ? 16 : 4);
-             round++) {
+        for (int round = 0; round < (routines.n <= 20 ? 16 : routines.n <= 50 ? 4 : 0); round++) {
             const size_t count = 1 + round % 2, n = routines.n;
             const Values v = routines.below(2 * p);
             const curve *E = routines.singles<curve>({K.random(), K.random()});
@@ -308,11 +332,11 @@ TEST_P(Lanes, ChainsAgreeWithLaddersOnExtremeLimbsInEvery4x2Width) {
 TEST_P(Lanes, TheFusedLadderOfFp2AgreesWithSingleValuesOnExtremeLimbs) {
     const limb k = 0b101101;
     size_t tried = 0;
-    for (const Int &p : extremeModuli()) {
-        LaneRoutines routines(p, GetParam());
+    for (const Int &p : extremeModuli(GetParam())) {
+        LaneRoutines routines(p, GetParam(), 2);
         const field *F = &routines.L->single2.fp2;
         const size_t n = routines.n, words = curve_scratch_words(F);
-        for (int round = 0; lanes_have_4x2(F->mod.bits, 2) && round < 32; round++, tried++) {
+        for (int round = 0; round < (n <= 10 ? 32 : n <= 50 ? 2 : 0); round++, tried++) {
             const Values v = routines.below(2 * p), w = routines.below(2 * p);
             const Values points = {v[0], v[round % 2], w[0], v[3], v[6], w[1],
                                    v[2], w[7],         w[0], v[1], v[5], w[6]};

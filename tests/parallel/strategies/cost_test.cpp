@@ -76,10 +76,9 @@ TEST(CostModel, CountsTheProductsOfLanesExactly) {
     W.mul = [](const field *F, fe *r, const fe *a, const fe *b) {
         vectorProducts++, uncounted.vector.mul(F, r, a, b);
     };
-    L.fp.full.mul_raw =
-        L.fp.four_way.mul_raw = [](const field *F, fe *r, const fe *a, const fe *b) {
-            vectorProducts++, uncounted.fp.full.mul_raw(F, r, a, b);
-        };
+    L.fp.full.mul_raw = L.fp.paired.mul_raw = [](const field *F, fe *r, const fe *a, const fe *b) {
+        vectorProducts++, uncounted.fp.full.mul_raw(F, r, a, b);
+    };
     W.sqr = [](const field *F, fe *r, const fe *a) {
         vectorProducts++, uncounted.vector.sqr(F, r, a);
     };

@@ -10,7 +10,8 @@ routine_costs scalarCosts() {
 routine_costs laneCosts(bool halved) {
     const routine_costs zen4 = {8, 120, 97, 14, 58, 75, 0, 20, {}, 150};
     const routine_costs zen5 = {8, 68, 64, 10, 31, 44, 0, 15, {}, 90};
-    return costs_of_lanes(halved ? zen4 : zen5, halved, 511, 2, 1);
+    const lane_measures measured = {{8, 52, 32}, 10, halved ? zen4 : zen5, halved};
+    return costs_of_lanes(&measured, 511, 2, 1);
 }
 
 using SplitPoints = std::vector<uint32_t>;

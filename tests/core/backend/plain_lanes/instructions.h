@@ -1,9 +1,14 @@
-/* The vector operations in plain C. core/backend/ifma/instructions.h says what each does. */
+/* The vector operations in plain C. vector.h says what each does. */
 #pragma once
 
+#undef SPECIALISED
 #define SPECIALISED 0
+#undef UNROLL
 #define UNROLL
-#define v_permute v_permute_in_c
+
+#define v_permute_any v_permute_in_c
+#define v_permute_one(a, from) v_permute_in_c(a, a, from)
+#define v_from_any_map v_from_map_in_c
 
 /* Forced inlining would make plain C much slower to compile, and no faster to run. */
 #undef INLINE
@@ -12,13 +17,13 @@
 INLINE vec v_add_low(vec sum, vec a, vec b) {
 #pragma GCC unroll 8
     for (int i = 0; i < VECTOR_LANES; i++)
-        sum[i] += a[i] * b[i] & RADIX_MASK;
+        sum[i] += SPLIT ? a[i] * b[i] & RADIX_MASK : (a[i] & UINT32_MAX) * (b[i] & UINT32_MAX);
     return sum;
 }
 
 INLINE vec v_add_high(vec sum, vec a, vec b) {
 #pragma GCC unroll 8
-    for (int i = 0; i < VECTOR_LANES; i++)
+    for (int i = 0; i < VECTOR_LANES * SPLIT; i++)
         sum[i] += (limb)((double_limb)(a[i] << (LIMB_BITS - RADIX_BITS)) * (b[i] & RADIX_MASK) >>
                          LIMB_BITS);
     return sum;
@@ -38,13 +43,6 @@ INLINE vec v_uppers(vec a, vec b) {
 
 INLINE vec v_lower_carries(vec a) {
     return v_lowers(a >> RADIX_BITS, v_all(0));
-}
-
-INLINE vec v_from_map(lane_map map) {
-    vec r = v_all(0);
-    for (int i = 0; i < VECTOR_LANES; i++)
-        r[i] = ((map >> (8 * i) & 0xff) ^ 0x80) - 0x80;
-    return r;
 }
 
 INLINE vec v_fill(vec a, size_t first, limb value) {

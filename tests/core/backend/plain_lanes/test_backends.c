@@ -2,24 +2,6 @@
 
 #include "cpu.h"
 #include "field_1x8.h"
-#include "field_lanes.h"
-#include "lane_costs.h"
-
-#define DEFINE_BACKEND(id, count)                                                                  \
-    extern const lane_code lane_code_##id;                                                         \
-    static routine_costs costs_##id(const cpu_info *cpu, size_t bits, size_t two_power,            \
-                                    unsigned degree) {                                             \
-        const routine_costs like_zen5 = {count, 68, 64,         10,                                \
-                                         31,    44, .move = 15, .xdbladd_moves = 90};              \
-        return (void)cpu, costs_of_lanes(like_zen5, false, bits, two_power, degree);               \
-    }                                                                                              \
-    static const field *open_##id(void *room, const limb *p, size_t bits, unsigned degree) {       \
-        return field_init_lanes(room, &lane_code_##id, p, bits, degree);                           \
-    }                                                                                              \
-    const backend backend_##id = {                                                                 \
-        #id,        -1,          "",         runs_on,         RADIX_BITS,                          \
-        SPARE_BITS, specialised, costs_##id, lane_field_size, open_##id,                           \
-        NULL};
 
 static bool runs_on(const cpu_info *cpu) {
     (void)cpu;
@@ -31,13 +13,10 @@ static bool specialised(size_t bits, unsigned degree) {
     return false;
 }
 
-DEFINE_BACKEND(plain_lanes, 8)
-DEFINE_BACKEND(plain_4_lanes, 4)
-
 /* Narrow primes are padded to the least width, and cost what that does. */
 static routine_costs costs_1x8(const cpu_info *cpu, size_t bits, size_t two_power,
                                unsigned degree) {
-    return costs_of_1x8(costs_plain_lanes(cpu, MAX(bits, 1024), two_power, degree));
+    return costs_of_1x8(backend_plain_lanes.costs(cpu, MAX(bits, 1024), two_power, degree));
 }
 
 static const field *open_plain_1x8(void *room, const limb *p, size_t bits, unsigned degree) {
@@ -55,7 +34,7 @@ static const field *open_ifma_1x8(void *room, const limb *p, size_t bits, unsign
 
 #define DEFINE_1X8(id, test)                                                                       \
     const backend backend_##id = {                                                                 \
-        #id,         -1,        "AVX-512 IFMA", test,      RADIX_BITS, SPARE_BITS_1X8,             \
+        #id,         -1,        "AVX-512 IFMA", test,      RADIX_1X8, SPARE_BITS_1X8,              \
         specialised, costs_1x8, field_1x8_size, open_##id, NULL};
 
 DEFINE_1X8(plain_1x8, runs_on)
@@ -68,8 +47,9 @@ static const backend *find(const backend *const *list, const char *name) {
 }
 
 const backend *backend_named(const char *name) {
-    static const backend *const own[] = {&backend_plain_lanes, &backend_plain_4_lanes,
-                                         &backend_plain_1x8, &backend_ifma_1x8, NULL};
+    static const backend *const own[] = {&backend_plain_lanes,   &backend_plain_4_lanes,
+                                         &backend_plain_28_bits, &backend_plain_1x8,
+                                         &backend_ifma_1x8,      NULL};
     return find(backends, name) ? find(backends, name) : find(own, name);
 }
 

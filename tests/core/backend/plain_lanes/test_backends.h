@@ -3,8 +3,10 @@
 
 #include "backend.h"
 
-/* The last two are the routines and plans of `ifma` in plain C, on eight lanes and on four. */
-extern const backend backend_portable, backend_plain_lanes, backend_plain_4_lanes;
+extern const backend backend_portable;
+
+/* The routines of `ifma`, `avx-ifma` and `avx512f` in plain C. */
+extern const backend backend_plain_lanes, backend_plain_4_lanes, backend_plain_28_bits;
 
 /* The 1x8-way field at any width, in plain C and as `ifma` has it. These have no Fp2. */
 extern const backend backend_plain_1x8, backend_ifma_1x8;

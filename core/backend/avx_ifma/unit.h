@@ -1,0 +1,6 @@
+/* AVX-IFMA. See core/simd/vector_unit.h. */
+#pragma once
+
+#define BACKEND_LANES 4
+#define RADIX_BITS 52
+#define REGISTERS 16

@@ -1,0 +1,115 @@
+/* The entry points of Fp's routines, in the widths that are unrolled whole. For split products. */
+#include "entry_points.h"
+#include "fp2_winograd.h"
+#include "xdbladd_body.h"
+
+#if SPLIT
+
+/* Products stay with rows.h if the registers are too few for these. */
+#define DEFINE_UNROLLED(name, width)                                                               \
+    static void mul_##name(const field *W, fe *r, const fe *a, const fe *b) {                      \
+        mul_8x1(OF_VECTOR, r, a, b, LIMBS(OF_VECTOR, width), true);                                \
+    }                                                                                              \
+    static void mul_raw_##name(const field *F, fe *r, const fe *a, const fe *b) {                  \
+        mul_8x1(OF_SINGLE, r, a, b, LIMBS(OF_SINGLE, width), false);                               \
+    }                                                                                              \
+    static void sqr_##name(const field *W, fe *r, const fe *a) {                                   \
+        sqr_8x1(OF_VECTOR, r, a, LIMBS(OF_VECTOR, width));                                         \
+    }                                                                                              \
+    static void sqr_raw_##name(const field *F, fe *r, const fe *a) {                               \
+        sqr_##name(F->vector, r, a);                                                               \
+    }                                                                                              \
+    static void short_dot_##name(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_step,        \
+                                 const fe *b, ptrdiff_t b_step, size_t count, bool one_lane) {     \
+        const size_t n = LIMBS(L, width);                                                          \
+        if (one_lane)                                                                              \
+            dot_8x1(L, r, a, a_step, (operand){LIMBS_OF(b), true}, b_step, count, n);              \
+        else                                                                                       \
+            dot_8x1(L, r, a, a_step, (operand){LIMBS_OF(b), false}, b_step, count, n);             \
+    }                                                                                              \
+    DEFINE_8X1(name, width)                                                                        \
+    static void use_##name(lane_field *L) {                                                        \
+        use_8x1_##name(L);                                                                         \
+        L->vector.sqr = sqr_##name, L->fp.full.sqr_raw = sqr_raw_##name;                           \
+        if ((width) + 8 <= REGISTERS)                                                              \
+            L->vector.mul = mul_##name, L->fp.full.mul_raw = mul_raw_##name;                       \
+        if (2 * (width) + 2 <= REGISTERS)                                                          \
+            L->dots[0] = short_dot_##name;                                                         \
+    }
+
+#define DEFINE_QUADRATIC(n)                                                                        \
+    static void quadratic_dot_##n(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_step,       \
+                                  const fe *b, ptrdiff_t b_step, size_t length, bool one_lane) {   \
+        const ptrdiff_t count = (ptrdiff_t)length;                                                 \
+        if (one_lane)                                                                              \
+            quadratic_dot(L, r, (quadratic_terms){a, {LIMBS_OF(b), true}, a_step, b_step, count},  \
+                          n);                                                                      \
+        else                                                                                       \
+            quadratic_dot(L, r, (quadratic_terms){a, {LIMBS_OF(b), false}, a_step, b_step, count}, \
+                          n);                                                                      \
+    } \
+    static void winograd_##n(const field *F, fe *r, const winograd_terms *given, arena scratch) {  \
+        (void)scratch, winograd_dot(LANES_OF(F, single2), r, given, n);                            \
+    }
+
+DEFINE_QUADRATIC(5)
+DEFINE_QUADRATIC(6)
+#if SPECIALISED
+DEFINE_UNROLLED(5, 5)
+DEFINE_UNROLLED(6, 6)
+DEFINE_UNROLLED(8, 8)
+DEFINE_UNROLLED(10, 10)
+#else
+DEFINE_UNROLLED(small, 0)
+#endif
+
+void NAMED(install_unrolled_8x1)(lane_field *L) {
+    const size_t n = L->single.words;
+#if SPECIALISED
+    (n == 5 ? use_5 : n == 6 ? use_6 : n == 8 ? use_8 : use_10)(L);
+#else
+    use_small(L);
+#endif
+    L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
+    L->fp2_winograd = n == 5 ? winograd_5 : n == 6 ? winograd_6 : NULL;
+}
+
+#if VECTOR_LANES == 8
+
+#define DEFINE_4X2(n)                                                                              \
+    static void mul_4x2_##n(const field *F, fe *r, const fe *a, const fe *b) {                     \
+        mul_4x2(OF_SINGLE, r, a, b, (n) / 2);                                                      \
+    }                                                                                              \
+    DEFINE_CURVE_ROUTINES(4x2_##n, FP_4X2, (n) / 2)                                                \
+    DEFINE_MOVES_4X2(n, n)                                                                         \
+    static void use_4x2_##n(lane_layout *layout) {                                                 \
+        use_moves_4x2_##n(layout);                                                                 \
+        use_curves_4x2_##n(layout);                                                                \
+        layout->mul_raw = mul_4x2_##n;                                                             \
+    }
+
+DEFINE_4X2(10)
+DEFINE_4X2(20)
+
+/* For 10 limbs, whose products are short enough to gain from inlining. */
+static void inlined_ladder(const field *F, const xdbladd *w, const limb *k, size_t bits) {
+    run_inlined_ladder((xdbladd_code){F, FP_4X2, 5, NULL, NULL}, w, k, bits, false);
+}
+
+void NAMED(install_unrolled_4x2)(lane_field *L) {
+    (L->single.words == 10 ? use_4x2_10 : use_4x2_20)(&L->fp.paired);
+    if (L->single.words == 10)
+        L->fp.paired.ladder = inlined_ladder;
+    NAMED(install_dacs_1)(L);
+    NAMED(install_dacs_2)(L);
+}
+
+#else
+
+void NAMED(install_unrolled_4x2)(lane_field *L) {
+    NAMED(install_dacs_1)(L);
+}
+
+#endif
+
+#endif
