@@ -115,7 +115,9 @@ unsigned cpu_quota(const char *root) {
         if (!group || !(h.version_2 || lists_cpu(controllers)))
             continue;
         group = find_mount(&h, group);
-        for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        /* The root's path is "/", which would be read again as "". */
+        for (char *end = strcmp(group, "/") == 0 ? group : group + strlen(group); end;
+             end = strrchr(group, '/')) {
             *end = '\0';
             unsigned quota = group_quota(&h, group);
             tightest = quota < tightest ? quota : tightest;

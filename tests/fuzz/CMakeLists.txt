@@ -42,4 +42,4 @@ set_source_files_properties(${sysfs_reader} PROPERTIES
   COMPILE_DEFINITIONS cpu_list_read=cpu_list_read_sysfs)
 target_sources(fuzz_system_text PRIVATE ${sysfs_reader})
 target_link_libraries(fuzz_system_text PRIVATE isomt_internals)
-target_link_options(fuzz_system_text PRIVATE LINKER:--wrap=fopen)
+target_link_options(fuzz_system_text PRIVATE LINKER:--wrap=fopen,--wrap=openat)

@@ -149,7 +149,7 @@ def command_line() -> Iterator[bytes]:
 
 
 def system_text() -> Iterator[bytes]:
-    limits = b"250000 100000\n", b"-1\n", b"100000\n", b" 4,2", b"0-1\n"
+    limits = b"250000 100000\n", b"-1\n", b"100000\n", b" 4,2", b"0-2\n0,2\n1\n0,2\n"
     mount = b"30 24 0:26 %s /sys/fs/c\\040g rw shared:4 - %s cgroup rw,cpu,cpuacct\n"
     yield b"\0".join([b"0::/a/b\n", mount % (b"/", b"cgroup2"), *limits])
     yield b"\0".join([b"1:x:/\n4:cpu,cpuacct:/a/b\n", mount % (b"/a", b"cgroup"), *limits])

@@ -1,15 +1,17 @@
 /* What the system says of the machine: the control group's files, the lists of CPUs, the CPU's name
  * and OpenMP's variables. The input is their texts, between zero bytes. The linker sends each fopen
- * here, so no real file is read. */
+ * and openat here, so no real file is read. */
 #include <limits.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "cpu_quota.h"
 #include "harness.h"
-#include "linux/cpu_list.h"
+#include "linux/hwloc/uniform_machine.h"
 #include "openmp_settings.h"
 
 /* The wheel's reader, which the build compiles under this name. */
@@ -31,6 +33,24 @@ WRAP(FILE *, fopen, const char *path, const char *mode) {
         if (names[i] && *texts[i] && strcmp(strrchr(path, '/'), names[i]) == 0)
             return fmemopen(texts[i], strlen(texts[i]), "r");
     return NULL;
+}
+
+/* The first line of SIBLINGS lists the CPUs, and the others each one's core. The rest is as on a
+ * uniform machine. */
+WRAP(int, openat, int directory, const char *path, int flags) {
+    const char *text = strstr(path, "index3/level")                           ? "3\n"
+                       : strstr(path, "node/")                                ? "0\n"
+                       : strstr(path, "_list") || strcmp(path, "online") == 0 ? texts[SIBLINGS]
+                                                                              : NULL;
+    for (long line = strstr(path, "core_cpus") ? strtol(path + 3, NULL, 10) + 1 : 0;
+         text && line > 0; line--)
+        text = strchr(text, '\n') ? strchr(text, '\n') + 1 : NULL;
+    (void)directory, (void)flags;
+    if (!text)
+        return -1;
+    const int file = memfd_create("mock", 0);
+    expect(pwrite(file, text, strcspn(text, "\n") + 1, 0) > 0, "room for a mock");
+    return file;
 }
 
 static bool is_quotient(unsigned cpus, double quota, double period) {
@@ -67,6 +87,16 @@ static void check_variable(const char *name, unsigned (*read_count)(void)) {
 static void check_cpus(void) {
     cpu_list list = {0};
     expect(cpu_list_read_sysfs(&list, NULL) && list.count > 0, "some CPUs");
+    free(list.places);
+    list = (cpu_list){0};
+    cpu_mask seen = {0};
+    expect(uniform_machine_read(&list, "") == (list.count > 0), "a whole list, or none");
+    for (const cpu_place *place = list.places; place && place < list.places + list.count; place++) {
+        const int step = place->core - (place > list.places ? place[-1].core : 0);
+        expect((size_t)place->cpu < list.count && (step == 0 || step == 1), "cores in order");
+        mask_add(&seen, place->cpu);
+    }
+    expect(mask_count(&seen) == list.count, "each CPU once");
     free(list.places);
 }
 

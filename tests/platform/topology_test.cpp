@@ -2,8 +2,13 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "fixtures.h"
+
+extern "C" {
+#include "linux/hwloc/uniform_machine.h"
+}
 
 namespace {
 
@@ -40,16 +45,103 @@ TEST(Placement, StaysInsideTheAffinityMask) {
     sched_setaffinity(0, sizeof before, &before);
 }
 
-unsigned quotaWith(const std::map<std::string, std::string> &files) {
-    std::string root = testing::TempDir() + "isomt-quota-XXXXXX";
-    EXPECT_NE(mkdtemp(root.data()), nullptr);
-    for (const auto &[path, text] : files) {
-        std::filesystem::create_directories(std::filesystem::path(root + path).parent_path());
-        std::ofstream(root + path) << text;
+using Files = std::map<std::string, std::string>;
+
+// A directory with those files, which stands in for the system's root.
+struct Root {
+    explicit Root(const Files &files) {
+        EXPECT_NE(mkdtemp(path.data()), nullptr);
+        for (const auto &[name, text] : files) {
+            std::filesystem::create_directories(std::filesystem::path(path + name).parent_path());
+            std::ofstream(path + name) << text;
+        }
     }
-    const unsigned quota = cpu_quota(root.c_str());
-    std::filesystem::remove_all(root);
-    return quota;
+    Root(const Root &) = delete;
+    Root &operator=(const Root &) = delete;
+    ~Root() {
+        std::filesystem::remove_all(path);
+    }
+
+    std::string path = testing::TempDir() + "isomt-root-XXXXXX";
+};
+
+const std::string cpuFolder = "/sys/devices/system/cpu/";
+
+// Eight CPUs under one cache, each given by its core's mask.
+Files uniformMachine(const std::vector<unsigned> &cores) {
+    Files files = {{cpuFolder + "online", "0-7\n"},
+                   {cpuFolder + "../node/online", "0\n"},
+                   {cpuFolder + "../node/node0/cpumap", "ff\n"}};
+    for (size_t cpu = 0; cpu < cores.size(); cpu++) {
+        std::ostringstream mask;
+        mask << std::hex << cores[cpu] << '\n';
+        const std::string first = std::to_string(__builtin_ctz(cores[cpu]));
+        for (const auto &[name, text] : Files{{"topology/core_cpus", mask.str()},
+                                              {"topology/core_cpus_list", first + "\n"},
+                                              {"topology/core_id", first + "\n"},
+                                              {"topology/package_cpus", "ff\n"},
+                                              {"topology/package_cpus_list", "0-7\n"},
+                                              {"cache/index3/level", "3\n"},
+                                              {"cache/index3/type", "Unified\n"},
+                                              {"cache/index3/shared_cpu_map", "ff\n"},
+                                              {"cache/index3/shared_cpu_list", "0-7\n"},
+                                              {"cpufreq/cpuinfo_max_freq", "3000000\n"}})
+            files[cpuFolder + "cpu" + std::to_string(cpu) + "/" += name] = text;
+    }
+    return files;
+}
+
+std::vector<std::vector<int>> placesIn(const cpu_list &list) {
+    std::vector<std::vector<int>> places;
+    for (const cpu_place *p = list.places; p < list.places + list.count; p++)
+        places.push_back({p->cpu, p->core, p->cache, p->package, p->node, p->kind});
+    free(list.places);
+    return places;
+}
+
+// With one of its variables set, hwloc always does the reading.
+void expectHwlocsList(const cpu_list &ours, const char *variable, const std::string &value) {
+    cpu_list theirs = {};
+    setenv(variable, value.c_str(), 1);
+    EXPECT_TRUE(cpu_list_read(&theirs, nullptr));
+    unsetenv(variable);
+    EXPECT_EQ(placesIn(ours), placesIn(theirs));
+}
+
+TEST(UniformMachine, HasTheListThatHwlocGives) {
+    for (const std::vector<unsigned> &cores : {std::vector<unsigned>{1, 2, 4, 8, 16, 32, 64, 128},
+                                               {3, 3, 12, 12, 48, 48, 192, 192},
+                                               {17, 34, 68, 136, 17, 34, 68, 136},
+                                               {85, 2, 85, 40, 85, 40, 85, 128}}) {
+        const Root root(uniformMachine(cores));
+        cpu_list list = {};
+        ASSERT_TRUE(uniform_machine_read(&list, root.path.c_str()));
+        expectHwlocsList(list, "HWLOC_FSROOT", root.path);
+    }
+    cpu_list here = {};
+    ASSERT_TRUE(cpu_list_read(&here, nullptr));
+    expectHwlocsList(here, "HWLOC_HIDE_ERRORS", "1");
+}
+
+TEST(UniformMachine, IsNoneWithAnyDifferenceBetweenItsCpus) {
+    for (const auto &[name, text] : Files{{"online", "0-3,5-7\n"},
+                                          {"../node/online", "0-1\n"},
+                                          {"cpu0/cache/index3/shared_cpu_list", "0-3\n"},
+                                          {"cpu0/cache/index4/level", "4\n"},
+                                          {"cpu0/topology/package_cpus_list", "0-3\n"},
+                                          {"cpu7/cpufreq/cpuinfo_max_freq", "3100000\n"},
+                                          {"cpu3/cpu_capacity", "512\n"},
+                                          {"cpu5/topology/core_cpus_list", ""}}) {
+        Files files = uniformMachine({3, 3, 12, 12, 48, 48, 192, 192});
+        files[cpuFolder + name] = text;
+        cpu_list list = {};
+        EXPECT_FALSE(uniform_machine_read(&list, Root(files).path.c_str())) << name;
+        EXPECT_EQ(list.places, nullptr);
+    }
+}
+
+unsigned quotaWith(const Files &files) {
+    return cpu_quota(Root(files).path.c_str());
 }
 
 TEST(Quota, IsTheTightestOfTheGroupAndItsAncestors) {

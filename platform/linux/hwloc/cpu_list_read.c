@@ -2,9 +2,11 @@
 
 #include <hwloc.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "openmp_settings.h"
+#include "uniform_machine.h"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -79,7 +81,21 @@ static bool describe_all(cpu_list *list, hwloc_topology_t hwloc) {
     return true;
 }
 
+#ifdef __x86_64__
+/* Any of hwloc's variables may change what it finds, but for where its plugins are. */
+static bool is_hwloc_steered(void) {
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, "HWLOC_", 6) == 0 && strncmp(*variable + 6, "PLUGINS_", 8) != 0)
+            return true;
+    return false;
+}
+#endif
+
 bool cpu_list_read(cpu_list *list, const char *synthetic) {
+#ifdef __x86_64__ /* elsewhere hwloc has more ways to tell kinds of core apart */
+    if (!synthetic && !is_hwloc_steered() && !has_kinds_of_core() && uniform_machine_read(list, ""))
+        return true;
+#endif
     hwloc_topology_t hwloc;
     if (hwloc_topology_init(&hwloc) != 0)
         return false;
