@@ -33,7 +33,7 @@ def little_endian(name, *values):
     return "".join(integer(value).to_bytes(size, "little").hex() for value in values)
 
 
-CSIDH = "[cs]*idh-*"  # csidh, ctidh and secsidh; test_dctidh.py has the others
+CSIDH = "[cs][ste]*idh-*"  # csidh, ctidh and secsidh; test_dctidh.py has the others
 
 
 class Emulated(ProgramTest):
