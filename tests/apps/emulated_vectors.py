@@ -6,7 +6,7 @@ With ISOMT_VECTOR_BITS, it takes every vector of the sets of up to so many bits.
 import os
 import unittest
 
-from harness import TESTS, ProgramTest, integer, load
+from harness import TESTS, ProgramTest, integer, load, set_meant_by
 
 BITS = int(os.environ.get("ISOMT_VECTOR_BITS", "0"))
 
@@ -51,7 +51,7 @@ class Emulated(ProgramTest):
 
     def test_validation(self):
         for file in files(CSIDH, "csidh-512", "csidh-1024", "csidh-2048"):
-            name, size = file["params"], (prime_bits(file["params"]) + 7) // 8
+            name, size = set_meant_by(file["params"]), (prime_bits(file["params"]) + 7) // 8
             cases = [v for v in file["validation"] if integer(v["A"]) < 256**size]
             if size > 64 and not BITS:
                 cases = [v for v in cases if v["valid"]][-1:]
