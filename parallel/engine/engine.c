@@ -71,8 +71,10 @@ static void wipe(engine *e) {
     e->used_words = 0;
 }
 
-/* If it fails, the old memory stays. */
-static bool reserve(engine *e, size_t words) {
+/* If it fails, the old memory stays. Rounds differ a little in their needs, and an allocator keeps
+ * the pages of each outgrown block for a time, so it takes room to spare. Untouched, that is free. */
+static bool reserve(engine *e, size_t needed) {
+    const size_t words = e->memory ? 2 * needed : needed;
     limb *more = aligned_limbs(words);
     if (more) {
         wipe(e);
