@@ -6,7 +6,7 @@
 /* By the method that the back end prefers. */
 static double bit_in_lanes(const routine_costs *k, bool two_points) {
     return k->xmul[two_points] == XMUL_BY_LADDER
-               ? k->xdbladd[two_points]
+               ? ladder_step_cost(k, two_points)
                : DAC_STEPS_PER_BIT * k->dac_step[two_points] * k->xdbladd[0];
 }
 

@@ -95,6 +95,7 @@ static routine_costs on_one_lane(routine_costs costs) {
     costs.xmul[0] = costs.xmul[1] = XMUL_BY_DACS;
     costs.move = costs.xdbladd_moves = costs.xdbladd[0] = costs.xdbladd[1] = 0;
     costs.dac_step[0] = costs.dac_step[1] = costs.winograd_pair = 0;
+    costs.ladder_saving = costs.ladder_table = 0;
     costs.fused_three_point_ladder = false;
     return costs;
 }

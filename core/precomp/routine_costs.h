@@ -16,6 +16,9 @@ typedef struct routine_costs {
     double xdbladd[2]; /* an n-way xDBLADD: for four values, which are two points, and for eight */
     double xdbladd_moves; /* what KPS adds to each, to gather its points */
     double dac_step[2];   /* a DAC's step on one point and on two, as a share of xdbladd[0] */
+    /* If one point's ladder has a table of its constants: the shares of xdbladd[0] that this saves
+     * in each step, and costs at the start. */
+    double ladder_saving, ladder_table;
     /* Two terms of Winograd's inner product, as a share of `term`; or 0 if they are a term and
      * two sums. */
     double winograd_pair;
@@ -44,6 +47,11 @@ typedef struct routine_costs {
 
 /* The mean of a kernel table of 3 KiB and of a point, which go out and come back. */
 enum { USUAL_HANDOVER_BYTES = 1632 };
+
+/* A bit of Montgomery's ladder in lanes, on one point or on two. */
+static inline double ladder_step_cost(const routine_costs *k, bool two_points) {
+    return k->xdbladd[two_points] * (two_points ? 1 : 1 - k->ladder_saving);
+}
 
 /* The members that are times, by their names in tuning files. */
 const char *cost_name(size_t index); /* NULL past the last */

@@ -88,6 +88,8 @@ static routine_costs in_fp(routine_costs costs, const lane_measures *measured, s
     costs.xdbladd[1] = u.lanes == 8 ? full : 2 * full;
     costs.dac_step[0] = (unrolled ? 0.92 : 0.97) * paired / costs.xdbladd[0];
     costs.dac_step[1] = u.lanes == 8 ? costs.dac_step[0] : 0.97;
+    if (unrolled && u.lanes == 8)
+        costs.ladder_saving = 0.17, costs.ladder_table = 1;
     if (unrolled && measured->halved) /* one point's vectors are half as long */
         costs.dac_step[0] = n == 10 ? 0.57 : 0.48;
     for (size_t i = 0; i < 2; i++)

@@ -47,7 +47,7 @@ static double bits_of(const group_order *order, span factors) {
 /* A search takes its factors' bits once for each level of its tree. */
 static float cost_of(const curve_check *c, const tree_node *node) {
     const routine_costs *k = &c->e->costs;
-    const double per_bit = k->lanes > 1 ? k->xdbladd[0] : 1.5 * cost_curve_step(k);
+    const double per_bit = k->lanes > 1 ? ladder_step_cost(k, false) : 1.5 * cost_curve_step(k);
     const double levels = node->leaf ? log2(span_size(node->kept)) : 0;
     return (float)(k->task + per_bit * (bits_of(c->order, node->removed) +
                                         levels * bits_of(c->order, node->kept)));

@@ -117,7 +117,8 @@ static void read_samples(bench *b, routine_costs *costs) {
     costs->reduce = fmax(costs->mul / 8, ns[SHORT_DOT] - 2 * costs->term);
     if (b->kinds == KINDS) {
         costs->move = ns[MOVES];
-        costs->xdbladd[0] = ns[ONE_POINT_LADDER] / LADDER_BITS;
+        costs->xdbladd[0] =
+            ns[ONE_POINT_LADDER] / (LADDER_BITS * (1 - costs->ladder_saving) + costs->ladder_table);
         costs->xdbladd[1] = ns[TWO_POINT_LADDER] / LADDER_BITS;
         costs->xdbladd_moves = moves_of_xdbladd(b, *costs, ns[MULTIPLES]);
     }

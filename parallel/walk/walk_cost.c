@@ -2,7 +2,10 @@
 
 static double chain_cost(const cost_model *model, const walk_plan *plan, const walk_task *task) {
     const uint32_t points = task->kind == TASK_XMUL_OPPOSITE ? 1 : task->chain.points;
-    double cost = 0;
+    const routine_costs *k = &model->routines;
+    const bool has_table =
+        points == 1 && task->chain.method == XMUL_BY_LADDER && span_size(task->range) > 0;
+    double cost = has_table ? k->ladder_table * k->xdbladd[0] : 0;
     for (uint32_t i = task->range.from; i < task->range.to; i++)
         cost += cost_xmul(model, plan->factors[i], points);
     return cost;

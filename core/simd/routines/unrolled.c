@@ -47,7 +47,7 @@
         else                                                                                       \
             quadratic_dot(L, r, (quadratic_terms){a, {LIMBS_OF(b), false}, a_step, b_step, count}, \
                           n);                                                                      \
-    } \
+    }                                                                                              \
     static void winograd_##n(const field *F, fe *r, const winograd_terms *given, arena scratch) {  \
         (void)scratch, winograd_dot(LANES_OF(F, single2), r, given, n);                            \
     }
@@ -91,15 +91,9 @@ void NAMED(install_unrolled_8x1)(lane_field *L) {
 DEFINE_4X2(10)
 DEFINE_4X2(20)
 
-/* For 10 limbs, whose products are short enough to gain from inlining. */
-static void inlined_ladder(const field *F, const xdbladd *w, const limb *k, size_t bits) {
-    run_inlined_ladder((xdbladd_code){F, FP_4X2, 5, NULL, NULL}, w, k, bits, false);
-}
-
 void NAMED(install_unrolled_4x2)(lane_field *L) {
     (L->single.words == 10 ? use_4x2_10 : use_4x2_20)(&L->fp.paired);
-    if (L->single.words == 10)
-        L->fp.paired.ladder = inlined_ladder;
+    NAMED(install_ladder_4x2)(L);
     NAMED(install_dacs_1)(L);
     NAMED(install_dacs_2)(L);
 }

@@ -105,5 +105,6 @@ void NAMED(install_products_4x2)(lane_field *L);
 void NAMED(install_unrolled_8x1)(lane_field *L);
 void NAMED(install_unrolled_4x2)(lane_field *L);
 void NAMED(install_unrolled_fp2)(lane_field *L);
+void NAMED(install_ladder_4x2)(lane_field *L);
 void NAMED(install_dacs_1)(lane_field *L);
 void NAMED(install_dacs_2)(lane_field *L);

@@ -128,8 +128,8 @@ INLINE void run_xdbladd(xdbladd_code k, const xdbladd *w, xdbladd_steps steps) {
 }
 
 /* A ladder's step has four values for each point: it doubles the first pair, and adds that to the
- * second. */
-INLINE void ladder_step(xdbladd_code code, const xdbladd *w, unsigned lanes) {
+ * second. This is its first product. */
+INLINE void begin_ladder_step(xdbladd_code code, const xdbladd *w, unsigned lanes) {
     lane_mix left = {0};
     lane_map right = 0;
 #pragma GCC unroll 4
@@ -141,16 +141,22 @@ INLINE void ladder_step(xdbladd_code code, const xdbladd *w, unsigned lanes) {
     }
     code_factor(code, w->left, w->result, w->result, &left);
     left_times_shuffle(code, w, w->spare, right);
+}
+
+INLINE void ladder_step(xdbladd_code code, const xdbladd *w, unsigned lanes) {
+    begin_ladder_step(code, w, lanes);
     finish_xdbladd(code, w, MIXED);
+}
+
+INLINE void swap_pairs_if(xdbladd_code code, fe *r, ct_mask swap) {
+    permute_vectors_if(r, swap, sources_of(code, 0x0504070601000302), code.vectors);
 }
 
 /* Montgomery's: the two pairs change places by mask. */
 INLINE void run_ladder(xdbladd_code code, xdbladd w, unsigned lanes, const limb *k, size_t bits) {
-    const lane_map swapped = 0x0504070601000302;
     w.pattern = pattern_of(lanes, 0x5);
     for (size_t i = bits, previous = 0; i-- > 0; previous = limbs_bit(k, i)) {
-        const ct_mask swap = ct_from_bit(limbs_bit(k, i) ^ previous);
-        permute_vectors_if(w.result, swap, sources_of(code, swapped), code.vectors);
+        swap_pairs_if(code, w.result, ct_from_bit(limbs_bit(k, i) ^ previous));
         ladder_step(code, &w, lanes);
     }
 }

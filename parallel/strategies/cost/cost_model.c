@@ -13,7 +13,7 @@ double cost_xmul(const cost_model *model, const multiplier *prime, uint32_t poin
     const routine_costs *k = &model->routines;
     const bool two = points > 1;
     if (k->xmul[two] == XMUL_BY_LADDER)
-        return prime->bits * k->xdbladd[two];
+        return prime->bits * ladder_step_cost(k, two);
     return k->lanes == 1 ? points * prime->length * cost_curve_step(k)
                          : multiplier_uniform_steps(prime) * (k->dac_step[two] * k->xdbladd[0]);
 }
