@@ -7,6 +7,9 @@ foreach(layer field curve isogeny)
   add_test(NAME perf.${layer}_bench COMMAND ${layer}_bench --benchmark_min_time=0.0001)
 endforeach()
 
+add_executable(widths widths.cpp)
+target_link_libraries(widths PRIVATE isomt_evex isomt_internals benchmark::benchmark)
+
 add_executable(timing timing.c)
 target_compile_definitions(timing PRIVATE _GNU_SOURCE)
 target_link_libraries(timing PRIVATE isomt::shared m)

@@ -20,18 +20,20 @@ extern "C" {
 // A field of an odd modulus that is CSIDH-512's prime, cut or repeated to the given size.
 class Bench {
 public:
-    Bench(const backend *which, size_t bits) : owner(nullptr, engine_destroy) {
-        const std::vector<limb> p = modulusOf(bits);
-        owner.reset(engine_create(p.data(), limbs_bit_length_var(p.data(), p.size()), 1,
-                                  {which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr}));
+    Bench(engine_options options, size_t bits, unsigned degree) : owner(nullptr, engine_destroy) {
+        owner.reset(engine_create(modulusOf(bits).data(), bits, degree, options));
         F = owner->F;
     }
 
+    // The built-in primes are a bit shorter than their names.
+    Bench(const backend *which, size_t bits)
+        : Bench({which, FORMULA_HYBRID, STRATEGY_OPTIMAL, 1, nullptr}, bits - 1, 1) {}
+
     static std::vector<limb> modulusOf(size_t bits) {
-        std::vector<limb> p(bits / LIMB_BITS);
+        std::vector<limb> p(limbs_for_bits(bits));
         for (size_t i = 0; i < p.size(); i++)
             p[i] = builtin_params[0]->p[i % builtin_params[0]->limbs];
-        p.back() = builtin_params[0]->p[builtin_params[0]->limbs - 1];
+        p.back() = (p.back() | limb{1} << (LIMB_BITS - 1)) >> (LIMB_BITS * p.size() - bits);
         return p;
     }
 

@@ -19,7 +19,7 @@ typedef struct vector_unit {
 #define SPLITS_PRODUCTS(radix_bits) ((radix_bits) > 32)
 
 /* The most vectors in an operand whose rows are summed in registers; see routines/rows.h. */
-#define LONGEST_ROW(registers) ((registers) > 16 ? 24 : 11)
+#define LONGEST_ROW(registers) ((registers) > 16 ? 27 : 20)
 
 /* The factors that one pass of a wide product takes; see routines/wide.h. */
 #define STRIP_OF(radix_bits, registers) (SPLITS_PRODUCTS(radix_bits) ? (registers) > 16 ? 5 : 4 : 8)
@@ -45,9 +45,9 @@ static inline size_t lane_limbs_for(vector_unit u, size_t bits, unsigned degree)
                                 : MAX(n, (size_t)FEWEST_LIMBS);
 }
 
-/* The widths of the built-in sets that fit in registers. */
+/* Whether a product with a lane for each value is unrolled whole. */
 static inline bool is_unrolled(vector_unit u, size_t n) {
-    return SPLITS_PRODUCTS(u.radix_bits) && n <= LARGEST_UNROLLED && n != 7 && n != 9;
+    return SPLITS_PRODUCTS(u.radix_bits) && n <= LARGEST_UNROLLED;
 }
 
 static inline bool has_quadratic_dot(vector_unit u, size_t n) {

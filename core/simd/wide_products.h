@@ -54,7 +54,9 @@ static inline reducer reducer_for(vector_unit u, size_t bits, size_t two_power) 
     return (reducer){zeros >= strip_of(u) ? zeros : 0, bits / u.radix_bits + 1, NULL};
 }
 
-/* Whether products with a lane for each value are wide. Rows in registers skip no zero limbs. */
+/* Whether products with a lane for each value are wide. Rows skip no zero limbs, and the
+ * longest that 16 registers hold spill too much. */
 static inline bool takes_wide_products(vector_unit u, size_t n, const reducer *by) {
-    return n > LONGEST_ROW(u.registers) || (n > LARGEST_UNROLLED && by->first > 0);
+    return n > (u.registers > 16 ? LONGEST_ROW(u.registers) : 17) ||
+           (n > LARGEST_UNROLLED && by->first > 0);
 }

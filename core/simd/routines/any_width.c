@@ -126,12 +126,12 @@ static void install_fp2(lane_field *L) {
     use_curves_fp2_8x1(full);
     full->mul_raw = mul_fp2_8x1, full->sqr_raw = sqr_fp2_8x1;
     *paired = *full;
-    if (!has_paired_layout(BACKEND_UNIT, L->single.words, 2))
-        return;
-    use_pairs(paired, &L->single2.fp2);
-    use_curves_fp2_4x2(paired);
-    paired->mul_raw = mul_fp2_any, paired->sqr_raw = sqr_fp2_4x2;
-#if SPLIT && VECTOR_LANES == 8
+    if (has_paired_layout(BACKEND_UNIT, L->single.words, 2)) {
+        use_pairs(paired, &L->single2.fp2);
+        use_curves_fp2_4x2(paired);
+        paired->mul_raw = mul_fp2_any, paired->sqr_raw = sqr_fp2_4x2;
+    }
+#if SPLIT
     if (is_unrolled(BACKEND_UNIT, L->single.words))
         NAMED(install_unrolled_fp2)(L);
 #endif

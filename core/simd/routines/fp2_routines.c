@@ -35,7 +35,9 @@
 #if SPECIALISED
 DEFINE_FP2(5, 5, NULL)
 DEFINE_FP2(6, 6, mul_6)
+DEFINE_FP2(7, 7, mul_7)
 DEFINE_FP2(8, 8, mul_8)
+DEFINE_FP2(9, 9, mul_9)
 DEFINE_FP2(10, 10, mul_10)
 #else
 DEFINE_FP2(any, F->words / 2, mul_any)
@@ -43,8 +45,8 @@ DEFINE_FP2(any, F->words / 2, mul_any)
 
 void NAMED(install_unrolled_fp2)(lane_field *L) {
 #if SPECIALISED
-    const size_t n = L->single.words;
-    (n == 5 ? use_5 : n == 6 ? use_6 : n == 8 ? use_8 : use_10)(&L->fp2.paired);
+    static void (*const by_width[])(lane_layout *) = {use_5, use_6, use_7, use_8, use_9, use_10};
+    by_width[L->single.words - FEWEST_LIMBS](&L->fp2.paired);
 #else
     use_any(&L->fp2.paired);
 #endif

@@ -16,15 +16,16 @@ typedef void sum_of_terms(const lane_field *L, fe *r, terms *x, bool carried);
 
 #if SPECIALISED
 
-#define UP_TO_11(EACH) EACH(4) EACH(5) EACH(6) EACH(7) EACH(8) EACH(9) EACH(10) EACH(11)
-#if LONGEST_ROW(REGISTERS) == 11
-#define ROW_LENGTHS UP_TO_11
+/* clang-format off */
+#define UP_TO_20(EACH) \
+    EACH(4) EACH(5) EACH(6) EACH(7) EACH(8) EACH(9) EACH(10) EACH(11) EACH(12) \
+    EACH(13) EACH(14) EACH(15) EACH(16) EACH(17) EACH(18) EACH(19) EACH(20)
+#if LONGEST_ROW(REGISTERS) == 20
+#define ROW_LENGTHS UP_TO_20
 #else
-#define ROW_LENGTHS(EACH)                                                                          \
-    UP_TO_11(EACH)                                                                                 \
-    EACH(12) EACH(13) EACH(14) EACH(15) EACH(16) EACH(17) EACH(18) EACH(19) EACH(20) EACH(21)      \
-        EACH(22) EACH(23) EACH(24)
+#define ROW_LENGTHS(EACH) UP_TO_20(EACH) EACH(21) EACH(22) EACH(23) EACH(24) EACH(25) EACH(26) EACH(27)
 #endif
+/* clang-format on */
 
 #define DEFINE(length) DEFINE_ROWS(length, length, length)
 ROW_LENGTHS(DEFINE)

@@ -1,7 +1,7 @@
 /* The entry points of Fp's routines, in the widths that are unrolled whole. For split products. */
+#include "dac_body.h"
 #include "entry_points.h"
 #include "fp2_winograd.h"
-#include "xdbladd_body.h"
 
 #if SPLIT
 
@@ -57,7 +57,9 @@ DEFINE_QUADRATIC(6)
 #if SPECIALISED
 DEFINE_UNROLLED(5, 5)
 DEFINE_UNROLLED(6, 6)
+DEFINE_UNROLLED(7, 7)
 DEFINE_UNROLLED(8, 8)
+DEFINE_UNROLLED(9, 9)
 DEFINE_UNROLLED(10, 10)
 #else
 DEFINE_UNROLLED(small, 0)
@@ -66,7 +68,8 @@ DEFINE_UNROLLED(small, 0)
 void NAMED(install_unrolled_8x1)(lane_field *L) {
     const size_t n = L->single.words;
 #if SPECIALISED
-    (n == 5 ? use_5 : n == 6 ? use_6 : n == 8 ? use_8 : use_10)(L);
+    static void (*const by_width[])(lane_field *) = {use_5, use_6, use_7, use_8, use_9, use_10};
+    by_width[n - FEWEST_LIMBS](L);
 #else
     use_small(L);
 #endif
@@ -100,8 +103,27 @@ void NAMED(install_unrolled_4x2)(lane_field *L) {
 
 #else
 
+/* Four lanes take four values in the full layout, whose sums are worth unrolling at 512 bits. */
+DEFINE_CURVE_ROUTINES(10, FP_8X1, 10)
+DEFINE_CURVE_ROUTINES(fp2_5, FP2_8X1, 10)
+
+static void dacs_on_two(const field *F, point *const *P, const curve *E, factor_list factors,
+                        arena scratch) {
+    vec room[CHAIN_ELEMENTS * 10];
+    (void)scratch, run_chains(code_of(F, FP_8X1, 10, &OF_SINGLE->fp.full), room, P, 2, E, factors);
+}
+
 void NAMED(install_unrolled_4x2)(lane_field *L) {
     NAMED(install_dacs_1)(L);
+    if (L->single.words == 10) {
+        use_curves_10(&L->fp.full);
+        L->fp.curve.dacs[1] = dacs_on_two;
+    }
+}
+
+void NAMED(install_unrolled_fp2)(lane_field *L) {
+    if (L->single.words == 5)
+        use_curves_fp2_5(&L->fp2.full), L->fp2.paired = L->fp2.full;
 }
 
 #endif
