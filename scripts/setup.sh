@@ -21,9 +21,10 @@ LINT_NEEDS=("${CLANG_NEEDS[@]}" git@git clang-tidy@clang-tidy shellcheck@shellch
 # end or set.
 SLOW_TESTS=(
     'Vectors.Pass/portable_.*_[38]$' Vectors.Pass/csidh_{1792,4096}_{portable,adx}
+    'Vectors.Pass/avx.*_[38]$' 'Vectors.Pass/secsidh_[689].*_avx' taint.avx.*footprints
     {EveryKey,EveryNumber,EveryKernel,EverySimba,PastAnyKeySpace}'.*'/{plain_,portable}
     At512Bits/plain_ Chains.AreAsShort apps.reproduce
-    taint.adx_{real,variants} taint.portable_{calls,scalar,digits,worker} taint.plain_{4,lanes_simd}
+    taint.adx_{real,variants} taint.portable_{calls,scalar,digits,worker} taint.plain_{4,28,lanes_simd}
 )
 
 is_present() {
@@ -70,14 +71,19 @@ compile() {
         sed -un '/^\[\|^ninja: no work/!p; /Linking.*executable/p' >&2
 }
 
-# Leaves out of later builds a back end that is slow to compile, if this CPU cannot run it.
+# skip_idle_backends [BACKEND]...: leaves out of later builds the back ends that are slow to compile,
+# if this CPU cannot run them, and those that are named.
 skip_idle_backends() {
-    grep -qw avx512ifma /proc/cpuinfo || export ISOMT_SKIP_BACKENDS=ifma
+    local skipped=("$@") IFS=';'
+    grep -qw avx512f /proc/cpuinfo || skipped+=(avx512f)
+    grep -qw avx512ifma /proc/cpuinfo || skipped+=(ifma)
+    grep -qwE 'avx512ifma|avx_ifma' /proc/cpuinfo || skipped+=(avx_ifma)
+    export ISOMT_SKIP_BACKENDS=${ISOMT_SKIP_BACKENDS:+$ISOMT_SKIP_BACKENDS;}${skipped[*]}
 }
 
 # build_sanitized TARGET: build/address, which the sanitizers' tests and the fuzzers share.
 build_sanitized() {
-    skip_idle_backends
+    skip_idle_backends avx_ifma avx512f # whose source the plain lanes have, instrumented
     CC=clang CXX=clang++ configure build/address -DCMAKE_C_FLAGS_RELEASE="-O2 -gline-tables-only" \
         -DCMAKE_CXX_FLAGS_RELEASE=-gline-tables-only -DISOMT_BUILD_TESTS=ON -DISOMT_WERROR=ON \
         -DISOMT_SANITIZE=address,undefined -DISOMT_CHECK_CONTRACTS=ON -DISOMT_FUZZ=ON

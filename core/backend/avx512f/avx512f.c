@@ -32,6 +32,10 @@ static routine_costs costs(const cpu_info *cpu, size_t bits, size_t two_power, u
                           : backend_adx.costs(cpu, bits, two_power, degree);
 }
 
+static bool specialised(size_t bits, unsigned degree) {
+    return (in_lanes(bits) ? has_own_rows : backend_adx.specialised)(bits, degree);
+}
+
 static size_t size(size_t bits) {
     return (in_lanes(bits) ? size_of_lanes : backend_adx.size)(bits);
 }
@@ -47,7 +51,7 @@ const backend backend_avx512f = {
     .runs_on = runs_on,
     .limb_bits = RADIX_BITS,
     .spare_bits = SPARE_BITS,
-    .specialised = has_own_rows,
+    .specialised = specialised,
     .costs = costs,
     .size = size,
     .open = open_field,
