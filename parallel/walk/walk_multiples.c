@@ -152,12 +152,12 @@ static node add_shortcut(builder *b, span steps) {
     plan->slot_count += 3;
     uint32_t writers[3];
     for (uint32_t i = 0; i < 3; i++)
-        writers[i] = add_chain(b, (walk_task){TASK_XMUL, .chain = {slot + i, slot + i, 1}},
-                               (span){steps.to, plan->step_count},
-                               (const uint32_t[]){NO_TASK, NO_TASK}, false);
+        writers[i] = add_chain(
+            b, (walk_task){TASK_XMUL, .chain = {slot + i, slot + i, .points = 1}},
+            (span){steps.to, plan->step_count}, (const uint32_t[]){NO_TASK, NO_TASK}, false);
     const uint32_t bits = (uint32_t)(bits_in(plan, steps, true) + 1.01);
-    const uint32_t ladder = add_task(
-        b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, bits}, .ladder = {slot, slot + 1}});
+    const uint32_t ladder = add_task(b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, bits},
+                                                    .ladder = {slot, slot + 1, .side = 0}});
     for (uint32_t i = 0; i < 3; i++)
         graph_after(&b->graph, writers[i]);
     return (node){slot, 1, {ladder, NO_TASK}, steps};
@@ -212,7 +212,7 @@ node add_root(builder *b) {
     if (b->setting->model.routines.fused_three_point_ladder) {
         given.writer[0] =
             add_task(b, (walk_task){TASK_THREE_POINT_LADDER, .range = {0, b->spec->secret_bits},
-                                    .ladder = {ROOT_SLOT, plan->slot_count}});
+                                    .ladder = {ROOT_SLOT, plan->slot_count, .side = 0}});
         plan->slot_count += 2;
     } else {
         add_ladders(b, &given, 0, (span){0, 0}, b->spec->secret_bits);

@@ -236,7 +236,7 @@ TEST(ParallelPlanner, GivesResultantsAndEvaluationsTasksOfTheirOwn) {
     }
 }
 
-TEST(ParallelPlanner, PushesMorePointsWhereThereAreLanesAndStillGainsFromThreads) {
+TEST(ParallelPlanner, PushesMorePointsWhereChainsCostMoreAndStillGainsFromThreads) {
     const auto pushed = [](const FirstRound &round) {
         uint32_t points = 0;
         for (uint32_t i = 0; i < round.plan->order.count; i++)
@@ -246,7 +246,10 @@ TEST(ParallelPlanner, PushesMorePointsWhereThereAreLanesAndStillGainsFromThreads
     };
     const routine_costs lanes = laneCosts(false);
     const FirstRound alone(STYLE_OAYT, STRATEGY_OPTIMAL, 1, FORMULA_HYBRID, lanes);
-    EXPECT_GT(pushed(alone), pushed(FirstRound(STYLE_OAYT, STRATEGY_OPTIMAL, 1)));
+    routine_costs slowChains = lanes;
+    slowChains.xdbladd[0] *= 2, slowChains.xdbladd[1] *= 2;
+    EXPECT_GT(pushed(FirstRound(STYLE_OAYT, STRATEGY_OPTIMAL, 1, FORMULA_HYBRID, slowChains)),
+              pushed(alone));
     EXPECT_GT(alone.time() /
                   FirstRound(STYLE_OAYT, STRATEGY_PARALLEL, 2, FORMULA_HYBRID, lanes).time(),
               1.4);
