@@ -50,6 +50,25 @@ kernel_table kernel_table_at(const field *F, const index_system *ijk, fe *storag
     };
 }
 
+/* Of a list that has so many vectors for each `lanes` items. */
+static table_extent extent_of(const field *F, const fe *list, span items, size_t vectors) {
+    const size_t words = vectors * F->vector->words, first = items.from / F->lanes;
+    const size_t count = span_size(items) > 0 ? ceil_div(items.to, F->lanes) - first : 0;
+    return (table_extent){list + first * words, count * words};
+}
+
+void kernel_table_extents(const kernel_table *table, table_extent extents[TABLE_LISTS],
+                          const index_ranges *part) {
+    const field *F = table->F;
+    const index_system *ijk = table->ijk;
+    extents[0] =
+        extent_of(F, table->quadratics, part->blocks, (size_t)ijk->block_size * QUADRATIC_ELEMENTS);
+    extents[1] = extent_of(F, table->rows, part->rows,
+                           ijk->method == RESULTANT_MATRIX ? row_elements(ijk) : 0);
+    extents[2] = extent_of(F, table->rest, part->rest, 2);
+    extents[3] = extent_of(F, table->codomain_rest, part->rest, 2);
+}
+
 size_t kps_scratch_words(const field *F, const index_system *ijk, const kps_chunk *chunk) {
     size_t longest = ijk->method == RESULTANT_TREE ? ijk->rows + ijk->block_size + 1 : 0;
     return ((size_t)chunk->multiples.length + 1) * SLOT_ELEMENTS * F->words +

@@ -43,6 +43,16 @@ size_t kernel_table_vectors(const index_system *ijk, const index_ranges *part);
 /* Lays a table over kernel_table_words limbs of aligned storage, which it does not touch. */
 kernel_table kernel_table_at(const field *F, const index_system *ijk, fe *storage);
 
+/* Where a part of the table lies: its quadratics, its rows of a matrix, and its K for images and
+ * for the codomain. */
+enum { TABLE_LISTS = 4 };
+typedef struct table_extent {
+    const fe *start;
+    size_t words;
+} table_extent;
+void kernel_table_extents(const kernel_table *table, table_extent extents[TABLE_LISTS],
+                          const index_ranges *part);
+
 /* Whether the true degree lacks a row of I. The mask is over the vector field. */
 instance_mask row_is_surplus(const kernel_table *table, uint32_t row);
 

@@ -173,6 +173,23 @@ static kernel_table table_for_points(const walk *w, uint32_t step, size_t listed
     return table;
 }
 
+typedef enum table_use { FILLING, FOR_IMAGES, FOR_CODOMAIN } table_use;
+
+/* Another core has had these lines, and a routine would wait for one vector of them after another.
+ * The hardware follows a long list by itself. */
+static void prefetch_table(const walk *w, const kernel_table *table, const index_ranges *part,
+                           table_use use) {
+    enum { MOST_WORDS = 2048 };
+    table_extent lists[TABLE_LISTS];
+    if (w->plan->table_count == 1 || w->plan->order.alone)
+        return;
+    kernel_table_extents(table, lists, part);
+    for (size_t i = 0; i < TABLE_LISTS; i++)
+        if (lists[i].words <= MOST_WORDS &&
+            (use == FILLING || i < 2 || (i == 2) == (use == FOR_IMAGES)))
+            prefetch(lists[i].start, lists[i].words, use == FILLING);
+}
+
 static bool is_even(const walk *w, uint32_t step) {
     return degree_is_even(&w->plan->steps[step]->ijk);
 }
@@ -204,8 +221,9 @@ static void run_kps(const walk *w, const walk_task *task, arena scratch) {
     if (found.bytes == 0 || is_even(w, task->step))
         return;
     kernel_table table = table_of(w, task->step);
-    kps(&table, &w->plan->steps[task->step]->chunks[task->part.index], kernel,
-        walk_curve(w, task->step), scratch);
+    const kps_chunk *chunk = &w->plan->steps[task->step]->chunks[task->part.index];
+    prefetch_table(w, &table, &chunk->part, FILLING);
+    kps(&table, chunk, kernel, walk_curve(w, task->step), scratch);
 }
 
 /* The chunks that a task's resultants come in. */
@@ -257,6 +275,7 @@ static void run_codomain(const walk *w, const walk_task *task, arena scratch) {
     const bool montgomery = w->plan->steps[step]->method == CODOMAIN_MONTGOMERY;
     if (!montgomery && (task->kind == TASK_CODOMAIN_RESULTANT || task->part.count == 0)) {
         index_ranges chunk = chunk_of(w, task);
+        prefetch_table(w, &table, &chunk, FOR_CODOMAIN);
         resultant_codomain(&table, pair, task->range, &chunk, scratch);
     }
     if (task->kind == TASK_XISOG) {
@@ -298,6 +317,7 @@ static void push_points(const walk *w, const walk_task *task, const uint32_t *sl
     if (!even && (task->kind == TASK_POINT_RESULTANT || task->part.count == 0)) {
         kernel_table table = table_for_points(w, task->step, (size_t)(slots - w->plan->slot_list));
         index_ranges chunk = chunk_of(w, task);
+        prefetch_table(w, &table, &chunk, FOR_IMAGES);
         resultant_points(&table, pairs, points, count, &chunk, scratch);
     }
     if (task->kind == TASK_XEVAL) {
