@@ -14,9 +14,8 @@ static walk_plan *plan_without_tasks(const walk_spec *spec) {
     walk_plan *plan = malloc(size);
     if (!plan)
         return NULL;
-    const uint32_t tables = spec->setting->workers == 1 ? 1
-                            : spec->shortcut            ? MAX_TABLES
-                                                        : USUAL_TABLES;
+    const uint32_t tables =
+        spec->shortcut ? MAX_TABLES : MIN(2 * spec->setting->workers - 1, USUAL_TABLES);
     *plan = (walk_plan){
         .steps = (const degree_plan **)(plan + 1),
         .step_count = n,

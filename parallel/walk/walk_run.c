@@ -181,7 +181,7 @@ static void prefetch_table(const walk *w, const kernel_table *table, const index
                            table_use use) {
     enum { MOST_WORDS = 2048 };
     table_extent lists[TABLE_LISTS];
-    if (w->plan->table_count == 1 || w->plan->order.alone)
+    if (w->e->options.workers == 1 || w->plan->order.alone)
         return;
     kernel_table_extents(table, lists, part);
     for (size_t i = 0; i < TABLE_LISTS; i++)
