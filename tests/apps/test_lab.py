@@ -122,6 +122,16 @@ class Model(Lab):
         self.program = "bsidh_mt"
         self.assertGreaterEqual(self.report(*words)["predicted_speedup"], 5.5)
 
+    def test_eight_cores_with_lanes_shorten_the_path_of_bsidh(self):
+        self.needs("ifma")
+        self.program = "bsidh_mt"
+        for operation, least in ("keygen_a", 3.3), ("derive_a", 2.7):
+            plan = self.report("plan", "--backend", "ifma", "-t", 8, "--only", operation)
+            names = [task["name"] for task in plan["graphs"][0]["tasks"]]
+            self.assertEqual(sum("(ladder)" in name for name in names), 2)
+            self.assertTrue(any("E_J" in name for name in names))
+            self.assertGreaterEqual(plan["predicted_speedup"], least)
+
     def test_scale_and_plan_agree(self):
         words = "-p", self.small_set(), "-t", 200
         row = self.report("scale", *words, "--model", "--runs", 1)["rows"][0]
