@@ -20,7 +20,7 @@ static double isogeny_cost(cost_model *model, const walk_plan *plan, const walk_
 
     if (is_E_J(task))
         return (task->kind == TASK_POINT_E_J ? cost_point_E_J : cost_codomain_E_J)(model, &ijk) *
-               (degree->ijk.lanes / ijk.lanes);
+               degree->ijk.lanes / ijk.lanes;
 
     const bool codomain = task->kind == TASK_XISOG || task->kind == TASK_CODOMAIN_RESULTANT;
     const bool joins = task->kind == TASK_XISOG || task->kind == TASK_XEVAL;

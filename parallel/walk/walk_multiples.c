@@ -95,10 +95,10 @@ static void add_ladders(builder *b, node *n, uint32_t step, span factors, uint32
     const uint32_t index = plan->ladder_count++;
     plan->ladders[index] = (walk_ladder){factors, bits, plan->note_count};
     plan->longest_ladder = bits > plan->longest_ladder ? bits : plan->longest_ladder;
-    plan->note_count += n->points * bits;
+    plan->note_count += n->points * MIN(bits, LADDER_RING);
     for (uint32_t side = 0; side < n->points; side++, plan->slot_count += 2) {
         walk_task task = {.step = step, .ladder = {n->slot + side, plan->slot_count, side, index}};
-        uint32_t latest[] = {n->writer[side], NO_TASK};
+        uint32_t latest[] = {n->writer[side], NO_TASK}, frees_half_ring = NO_TASK;
         while (task.range.to < bits) {
             task.range.from = task.range.to;
             task.range.to =
@@ -108,6 +108,10 @@ static void add_ladders(builder *b, node *n, uint32_t step, span factors, uint32
                 const uint32_t number = add_task(b, task);
                 graph_after(&b->graph, latest[0]);
                 graph_after(&b->graph, latest[half]);
+                if (half == 0 && task.range.from % (LADDER_RING / 2) == 0) {
+                    graph_after(&b->graph, frees_half_ring);
+                    frees_half_ring = latest[1];
+                }
                 latest[half] = number;
             }
         }

@@ -60,11 +60,14 @@ typedef struct walk_task {
     };
 } walk_task;
 
-/* A long chain as a right-to-left ladder. Its doubles are noted from `first_note` on. */
+/* A long chain as a right-to-left ladder. Its doubles are noted from `first_note` on, in a ring of
+ * at most LADDER_RING for each side. */
 typedef struct walk_ladder {
     span factors; /* empty for the secret */
     uint32_t bits, first_note;
 } walk_ladder;
+
+enum { LADDER_RING = 512 };
 
 typedef struct walk_spec {
     walk_setting *setting;

@@ -91,7 +91,9 @@ static void run_ladder(const walk *w, const walk_task *task, arena scratch) {
     const walk_ladder *ladder = &w->plan->ladders[task->ladder.index];
     const limb *k = w->plan->secret_bits ? w->secret : ladder_product(w, task->ladder.index);
     fe *noted = (fe *)w->doubles +
-                (ladder->first_note + task->ladder.side * ladder->bits + bits.from) * w->pair_words;
+                (ladder->first_note + task->ladder.side * MIN(ladder->bits, LADDER_RING) +
+                 bits.from % LADDER_RING) *
+                    w->pair_words;
     prefetch(noted, span_size(bits) * w->pair_words, task->kind == TASK_DOUBLINGS);
     if (starts && task->kind == TASK_DOUBLINGS) {
         point_copy(w->F, doubled, sum);
