@@ -71,16 +71,13 @@ static void wipe(engine *e) {
     e->used_words = 0;
 }
 
-/* If it fails, the old memory stays. Rounds differ a little in their needs, and an allocator keeps
- * the pages of each outgrown block for a time, so it takes room to spare. Untouched, that is free.
- */
-static bool reserve(engine *e, size_t needed) {
-    const size_t words = e->memory ? 2 * needed : needed;
+/* If it fails, the old memory stays. */
+static bool reserve(engine *e, size_t words) {
     limb *more = aligned_limbs(words);
     if (more) {
         wipe(e);
         free(e->memory);
-        e->memory = more, e->memory_words = needed, e->capacity_words = words;
+        e->memory = more, e->memory_words = words;
     }
     return more != NULL;
 }
@@ -162,9 +159,8 @@ void memory_share(limb *memory, const memory_part *parts, size_t count) {
 
 bool engine_memory(engine *e, const memory_part *parts, size_t count) {
     const size_t words = memory_words(parts, count);
-    if (words > e->capacity_words && !reserve(e, words))
+    if (words > e->memory_words && !reserve(e, words))
         return false;
-    e->memory_words = MAX(e->memory_words, words);
     e->used_words = MAX(e->used_words, words);
     memory_share(e->memory, parts, count);
     return true;
