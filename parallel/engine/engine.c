@@ -71,13 +71,16 @@ static void wipe(engine *e) {
     e->used_words = 0;
 }
 
-/* If it fails, the old memory stays. */
-static bool reserve(engine *e, size_t words) {
+/* If it fails, the old memory stays. Rounds differ a little in their needs, and an allocator keeps
+ * the pages of each outgrown block for a time, so it takes room to spare. Untouched, that is free.
+ */
+static bool reserve(engine *e, size_t needed) {
+    const size_t words = e->capacity_words > 0 ? 2 * needed : needed;
     limb *more = aligned_limbs(words);
     if (more) {
         wipe(e);
         free(e->memory);
-        e->memory = more, e->memory_words = words;
+        e->memory = more, e->memory_words = needed, e->capacity_words = words;
     }
     return more != NULL;
 }
@@ -159,8 +162,9 @@ void memory_share(limb *memory, const memory_part *parts, size_t count) {
 
 bool engine_memory(engine *e, const memory_part *parts, size_t count) {
     const size_t words = memory_words(parts, count);
-    if (words > e->memory_words && !reserve(e, words))
+    if (words > e->capacity_words && !reserve(e, words))
         return false;
+    e->memory_words = MAX(e->memory_words, words);
     e->used_words = MAX(e->used_words, words);
     memory_share(e->memory, parts, count);
     return true;

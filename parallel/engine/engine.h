@@ -64,6 +64,7 @@ typedef struct engine {
 
     limb *memory;
     size_t memory_words, used_words;
+    size_t capacity_words; /* of which only memory_words have ever been given out */
 
     struct engine *solos[MAX_WORKERS][2];     /* see engine_solo */
     struct engine *in_layouts[FIELD_CHOICES]; /* see engine_in_layout */
