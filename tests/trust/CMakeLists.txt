@@ -59,6 +59,8 @@ foreach(variable OMP_THREAD_LIMIT=1 OMP_THREAD_LIMIT=3 OMP_DYNAMIC=true OMP_PROC
   trust_test(hosts.${variable} COMMAND hosts ENVIRONMENT ${variable})
 endforeach()
 if(NOT ISOMT_SANITIZE) # which lays out stacks in its own way
-  trust_test(remains COMMAND remains ENVIRONMENT OMP_STACKSIZE=128K)
+  # From its cache, glibc would give an OpenMP thread the larger stack that another thread had.
+  trust_test(remains COMMAND remains
+             ENVIRONMENT OMP_STACKSIZE=128K GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0)
   trust_test(stack COMMAND stack ENVIRONMENT OMP_STACKSIZE=128K)
 endif()
