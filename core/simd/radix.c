@@ -10,7 +10,7 @@ void change_radix(limb *r, size_t n, unsigned bits, const limb *a, size_t a_limb
             value |= (from < a_limbs ? a[from] : 0) >> used << filled;
             taken = MIN(a_bits - used, bits - filled);
             used += taken;
-            if (used == a_bits)
+            if (used >= a_bits)
                 from++, used = 0;
         }
         r[i] = value & radix_mask(bits);

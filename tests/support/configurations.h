@@ -33,8 +33,8 @@ public:
         const char *const formulas[] = {"hvelu", "tvelu", "svelu"};
         const char *const strategies[] = {"auto", "optimal", "parallel", "multiplicative"};
         const auto &[backend, formula, strategy, threads] = info.param;
-        return identifierOf(backend) + "_" + formulas[formula] + "_" +
-               strategies[strategy] + "_" + std::to_string(threads);
+        return identifierOf(backend) + "_" + formulas[formula] + "_" + strategies[strategy] + "_" +
+               std::to_string(threads);
     }
 
 protected:
@@ -42,7 +42,8 @@ protected:
         const auto &[backend, formula, strategy, threads] = GetParam();
         turn = 3 * formula + strategy + (thoroughness() > 0 ? threads : 9 * std::min(threads, 4U));
         if (isomt_backend_available(backend) == 0)
-            GTEST_SKIP() << "this CPU cannot run the " << isomt_backend_name(backend) << " back end";
+            GTEST_SKIP() << "this CPU cannot run the " << isomt_backend_name(backend)
+                         << " back end";
     }
 
     void TearDown() override {
@@ -100,7 +101,7 @@ private:
     INSTANTIATE_TEST_SUITE_P(                                                                      \
         , suite,                                                                                   \
         testing::Combine(                                                                          \
-            testing::ValuesIn(listedBackends()),        \
+            testing::ValuesIn(listedBackends()),                                                   \
             testing::Values(ISOMT_FORMULA_HVELU, ISOMT_FORMULA_TVELU, ISOMT_FORMULA_SVELU),        \
             testing::Values(ISOMT_STRATEGY_OPTIMAL, ISOMT_STRATEGY_PARALLEL,                       \
                             ISOMT_STRATEGY_MULTIPLICATIVE),                                        \

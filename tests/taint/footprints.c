@@ -151,7 +151,7 @@ int main(int argc, char **argv) {
     /* Each width that is unrolled, and some that take rows and strips. */
     static const size_t widths[] = {256, 300, 400, 512, 560, 1024, 1536, 2600};
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        const bool affordable = widths[i] <= 50 * tested->limb_bits;
+        const bool affordable = widths[i] <= (size_t)50 * tested->limb_bits;
         if ((all && affordable) || widths[i] == 512 || (thorough() && widths[i] < 512))
             try_width(widths[i], 1, FIELD_IN_LANES);
         if (all ? widths[i] <= 560 : thorough() && widths[i] == 256)

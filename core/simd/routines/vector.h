@@ -78,7 +78,11 @@ INLINE vec v_from_map_in_c(lane_map map) {
 /* Given constant maps, compilers find quicker shuffles than the one for any map. Clang sees through
  * the intrinsics, and GCC needs its own words for them. */
 INLINE vec v_from_map(lane_map map) {
-    return __builtin_constant_p(map) ? v_from_map_in_c(map) : v_from_any_map(map);
+#ifndef __clang__
+    if (__builtin_constant_p(map))
+        return v_from_map_in_c(map);
+#endif
+    return v_from_any_map(map);
 }
 
 INLINE vec v_permute(vec a, vec b, vec from) {

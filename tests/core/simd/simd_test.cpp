@@ -261,12 +261,12 @@ TEST_P(Lanes, TheLongestDotProductsAgreeWithGmpInEveryWidth) {
 
 TEST_P(Lanes, TheLongestDotProductsOfFp2AgreeWithGmp) {
     for (const Int &p : extremeModuli(GetParam())) {
-        if (p >> 12 * GetParam()->limb_bits > 0)
+        if (p > Int(1) << (12UL * GetParam()->limb_bits))
             continue;
         LaneRoutines routines(p, GetParam(), 2);
         const size_t limit = std::min<size_t>(routines.L->dot_limit, 200);
         for (size_t terms : {size_t{1}, limit / 2, limit / 2 + 1, 2 * limit + 1})
-                routines.quadraticDots(terms);
+            routines.quadraticDots(terms);
         for (size_t terms : {2, 3, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
             if (routines.L->fp2_winograd != nullptr)
                 routines.quadraticDots(terms, true);
