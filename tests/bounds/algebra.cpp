@@ -4,12 +4,6 @@
 
 namespace {
 
-enum class Depth {
-    COLUMN, // Carries stay as they are.
-    LIMBS,  // Carries are replaced, so that they cancel the remainders.
-    FACTOR, // Also, a remainder is replaced if what it drops is a constant.
-};
-
 int128 to_int128(const mpz_class &x) {
     if (mpz_sizeinbase(x.get_mpz_t(), 2) >= 120)
         throw Unproved("a column has no useful bound");
@@ -19,6 +13,8 @@ int128 to_int128(const mpz_class &x) {
 
 // Makes a remainder a difference, if the value of its whole number shows what is dropped.
 void settle(Trace &trace, Id id) {
+    if (std::exchange(trace.nodes[id].tried, true))
+        return;
     const Node x = trace.nodes[id];
     const Range range = range_of(trace, expand(trace, {{x.a, 1}}, 0));
     const auto bits = static_cast<unsigned>(x.k);
@@ -29,8 +25,8 @@ void settle(Trace &trace, Id id) {
 }
 
 // Replaces each node by its formula, from the last to the first. Every node is an integer, so its
-// weight matters only modulo 2^wrap.
-Form substitute(Trace &trace, Form form, Depth depth, long wrap = 0) {
+// weight matters only modulo 2^wrap. Carries cancel most remainders, and a factor's are settled.
+Form substitute(Trace &trace, Form form, bool is_factor, long wrap = 0) {
     Form left;
     while (!form.empty()) {
         auto last = form.extract(std::prev(form.end()));
@@ -40,7 +36,7 @@ Form substitute(Trace &trace, Form form, Depth depth, long wrap = 0) {
             weight += -(Dyadic(((weight << -wrap) + (Dyadic(1) << -1)).floor()) << wrap);
         if (weight.sign() == 0)
             continue;
-        if (depth == Depth::FACTOR && trace.nodes[id].kind == Kind::REMAINDER)
+        if (is_factor && trace.nodes[id].kind == Kind::REMAINDER)
             settle(trace, id);
         const Node &x = trace.nodes[id];
         const auto bits = static_cast<long>(x.k);
@@ -50,7 +46,7 @@ Form substitute(Trace &trace, Form form, Depth depth, long wrap = 0) {
             weight = std::move(weight) * x.k;
         } else if (x.kind == Kind::SUM) {
             form[x.b] += x.k > 0 ? weight : -weight;
-        } else if (x.kind == Kind::CARRY && depth != Depth::COLUMN) {
+        } else if (x.kind == Kind::CARRY) {
             weight = std::move(weight) << -bits;
             form[x.b] += -weight;
         } else if (!(x.kind == Kind::REMAINDER && wrap && weight.low_bit() + bits >= wrap)) {
@@ -93,36 +89,6 @@ template <class Change> Polynomial turn(Polynomial &&matrix, Change change) {
         for (auto &[column, weight] : change(std::move(form)))
             turned[column].emplace_hint(turned[column].end(), row, std::move(weight));
     return turned;
-}
-
-Polynomial multiply_out(Trace &trace, const Form &form, Depth depth, long wrap) {
-    const Depth inner = depth == Depth::COLUMN ? depth : Depth::FACTOR;
-    const auto to_limbs = [&](Form f) { return substitute(trace, std::move(f), inner); };
-    const auto joined = [&](Form f) {
-        return depth == Depth::COLUMN ? f : join_limbs(trace, std::move(f));
-    };
-    Form linear;
-    Polynomial matrix, result;
-    for (auto &[id, weight] : substitute(trace, form, depth, wrap)) {
-        const Node &x = trace.nodes[id];
-        if (x.kind != Kind::PRODUCT) {
-            linear[id] = std::move(weight);
-            continue;
-        }
-        matrix[x.a][x.b] += weight << -1; // symmetric, as a square's rows are otherwise partial
-        matrix[x.b][x.a] += weight << -1;
-    }
-    matrix = turn(std::move(matrix), to_limbs);
-    matrix = turn(std::move(matrix), [&](Form f) { return joined(to_limbs(std::move(f))); });
-    matrix = turn(std::move(matrix), joined);
-    for (auto &[id, weight] : joined(std::move(linear)))
-        matrix[id][ONE] += weight;
-    for (const auto &[u, row] : matrix)
-        for (const auto &[v, weight] : row) {
-            const auto [first, second] = std::minmax(u, v);
-            (first == ONE ? result[second][ONE] : result[first][second]) += weight;
-        }
-    return result;
 }
 
 struct Interval {
@@ -179,7 +145,7 @@ Interval interval_given(Trace &trace, const Polynomial &polynomial, Id assumed) 
             linear[id] += weight;
     }
     Dyadic k;
-    for (const auto &[id, weight] : substitute(trace, {{assumed, 1}}, Depth::LIMBS))
+    for (const auto &[id, weight] : substitute(trace, {{assumed, 1}}, false))
         if (trace.nodes[id].kind == Kind::LIMB)
             k = (linear[id] * weight.sign()) << -weight.low_bit();
     linear[assumed] += -k;
@@ -192,7 +158,30 @@ Interval interval_given(Trace &trace, const Polynomial &polynomial, Id assumed) 
 } // namespace
 
 Polynomial expand(Trace &trace, const Form &form, long wrap) {
-    return multiply_out(trace, form, Depth::LIMBS, wrap);
+    const auto to_limbs = [&](Form f) { return substitute(trace, std::move(f), true); };
+    const auto joined = [&](Form f) { return join_limbs(trace, std::move(f)); };
+    Form linear;
+    Polynomial matrix, result;
+    for (auto &[id, weight] : substitute(trace, form, false, wrap)) {
+        const Node &x = trace.nodes[id];
+        if (x.kind != Kind::PRODUCT) {
+            linear[id] = std::move(weight);
+            continue;
+        }
+        matrix[x.a][x.b] += weight << -1; // symmetric, as a square's rows are otherwise partial
+        matrix[x.b][x.a] += weight << -1;
+    }
+    matrix = turn(std::move(matrix), to_limbs);
+    matrix = turn(std::move(matrix), [&](Form f) { return joined(to_limbs(std::move(f))); });
+    matrix = turn(std::move(matrix), joined);
+    for (auto &[id, weight] : joined(std::move(linear)))
+        matrix[id][ONE] += weight;
+    for (const auto &[u, row] : matrix)
+        for (const auto &[v, weight] : row) {
+            const auto [first, second] = std::minmax(u, v);
+            (first == ONE ? result[second][ONE] : result[first][second]) += weight;
+        }
+    return result;
 }
 
 Range range_of(Trace &trace, const Polynomial &polynomial) {
@@ -206,10 +195,7 @@ Range range_of(Trace &trace, const Polynomial &polynomial) {
     return range;
 }
 
-void sharpen(Trace &trace, Id column, bool thorough) {
-    const Depth depth = thorough ? Depth::LIMBS : Depth::COLUMN;
-    const Interval found = interval_of(trace, multiply_out(trace, {{column, 1}}, depth, 0));
-    Node &x = trace.nodes[column];
-    x.low = std::max(x.low, to_int128(found.low.ceiling()));
-    x.high = std::min(x.high, to_int128(found.high.floor()));
+void sharpen_by_value(Trace &trace, Id column) {
+    const Interval found = interval_of(trace, expand(trace, {{column, 1}}, 0));
+    trace.nodes[column].narrow(to_int128(found.low.ceiling()), to_int128(found.high.floor()));
 }

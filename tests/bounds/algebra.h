@@ -19,6 +19,7 @@ Polynomial expand(Trace &trace, const Form &form, long wrap);
 // Of a polynomial whose value is an integer. It uses the cases that the trace has assumed.
 Range range_of(Trace &trace, const Polynomial &polynomial);
 
-// Narrows a column's range, by cancelling what was added to it and subtracted again. If
-// `thorough`, it also follows the carries into the columns below.
-void sharpen(Trace &trace, Id column, bool thorough);
+// These narrow a column's range. The first cancels what was added to it and subtracted again. The
+// second is slow, and also follows its carry into the columns below.
+void sharpen_by_terms(Trace &trace, Id column);
+void sharpen_by_value(Trace &trace, Id column);

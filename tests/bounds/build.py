@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 UNITS = ("ifma", "avx_ifma", "avx512f")
 LAYERS = ("base", "field", "precomp", "params", "curve", "xmul", "simd")
-OPTIMISED = ("algebra", "trace", "lanes")  # They are linked first, so that their templates win.
+OPTIMISED = ("algebra", "columns", "lanes", "trace")  # linked first, so that their templates win
 
 Part = tuple[str, str]  # the name of a source file, and its unit or ""
 
@@ -24,10 +24,11 @@ def clang(*arguments: str | Path, text: str | None = None) -> str:
 
 def parts(core: Path) -> dict[Part, Path]:
     routines = [*core.glob("simd/routines/*.c"), *HERE.glob("*.c")]
+    included = re.findall(r'#include "(.*\.c)"', "".join(x.read_text() for x in HERE.glob("*.c")))
     plain = sorted(HERE.glob("*.cpp"), key=lambda file: file.stem not in OPTIMISED)
     plain += [file for layer in LAYERS for file in core.glob(f"{layer}/*.c")]
     return {(file.name, ""): file for file in plain} | {
-        (file.name, unit): file for file in routines for unit in UNITS if file.name != "fp_1x8.c"
+        (file.name, unit): file for file in routines for unit in UNITS if file.name not in included
     }
 
 

@@ -140,6 +140,8 @@ struct LaneProver : Prover {
     void unrolled_pairs(const inlined_routines &inlined) const {
         const Shape s = shape(1, true, lane);
         products("inlined", &L->single, inlined.mul, inlined.sqr, s, raw);
+        if (inlined.by_table)
+            table(inlined);
         for (const factor_use use : {TIMES_FACTOR, TIMES_ITSELF, TIMES_CURVE, SQUARED})
             for (int sign = -1; sign <= 1 && n == 10; sign++)
                 claim("factor", [&](Claim &c) {
@@ -155,6 +157,19 @@ struct LaneProver : Prover {
                                                               : left;
                     c.require(r, s, raw, over_r() * (left * other));
                 });
+    }
+
+    void table(const inlined_routines &inlined) const {
+        const Shape s = shape(1, true, lane);
+        for (const int sign : {0, 1, -1})
+            claim("product by a table", [&](Claim &c) {
+                const lane_mix how = mix_of(L->unit.lanes / 2, sign);
+                fe *x[] = {c.room(s), c.room(s)}, *table = c.room(s, n), *r = c.room(s);
+                const Value a = c.any(x[0], s, raw), b = c.any(x[1], s, raw);
+                const Value constant = c.any(table, s, tight);
+                inlined.by_table(&L->single, r, table, x, &how);
+                c.require(r, s, raw, over_r() * ((a + sign * b) * constant));
+            });
     }
 
     // A wide dot product carries after each terms_per_carry, and may have 2^30 terms. It is taken
@@ -204,9 +219,11 @@ struct LaneProver : Prover {
     void all(unsigned degree, const inlined_routines &inlined) const {
         const field *F = degree == 1 ? &L->single : &L->single2.fp2, *W = &L->vector;
         const lane_routines *routines = degree == 1 ? &L->fp : &L->fp2;
-        sums(W, shape(1, false, lane));
-        products("vector", W, W->mul, W->sqr, shape(1, false, lane), tight);
-        dots(1);
+        if (degree == 1 || n != lane_limbs_for(L->unit, F->mod.bits, 1)) { // else it is Fp's own
+            sums(W, shape(1, false, lane));
+            products("vector", W, W->mul, W->sqr, shape(1, false, lane), tight);
+            dots(1);
+        }
         layout(F, &routines->full);
         if (routines->paired.values != routines->full.values)
             layout(F, &routines->paired);

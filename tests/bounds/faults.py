@@ -75,7 +75,7 @@ FAULTS = [
         "shorten_columns(t, 2 * n);",
         ";",
         "products.c",
-        Case("ifma", 1, largest(25 * 52 - 14)),
+        Case("ifma", 1, largest(28 * 52 - 14)),
         "a column may overflow",
     ),
     Fault(
@@ -122,6 +122,15 @@ FAULTS = [
         "field_lanes.c",
         Case("ifma", 1, largest(516)),
         "Fp full mix: a column may overflow",
+    ),
+    Fault(
+        "a product by a table whose top row starts a column too low",
+        "routines/ladder_4x2.c",
+        "t[shift + j] = v_add_low(t[shift + j],",
+        "t[j] = v_add_low(t[j],",
+        "inlined.c",
+        Case("ifma", 1, largest(515)),
+        "product by a table",
     ),
     Fault(
         "a 1x8-way sum that is compared with p's summary itself",

@@ -1,6 +1,6 @@
 #include "inlined.h"
 
-#include "xdbladd_body.h"
+#include "ladder_4x2.c" /* NOLINT(bugprone-suspicious-include) */
 
 static xdbladd_code code_for(const field *F) {
     return (xdbladd_code){F, FP_4X2, F->words / 2, NULL, NULL};
@@ -30,4 +30,18 @@ static void use_factor(const field *F, fe *r, const fe *const *x, const lane_mix
         left_times_shuffle(k, &w, r, use == TIMES_ITSELF ? own : others);
 }
 
-const inlined_routines NAMED(inlined) = {mul, sqr, use_factor};
+#if SPLIT && VECTOR_LANES == 8
+static void by_table(const field *F, fe *r, fe *table, const fe *const *x, const lane_mix *how) {
+    const lane_field *L = LANES_OF(F, single);
+    const size_t h = F->words / 2;
+    const xdbladd_code k = h == SHORT_HALF ? code_for(F) : code_of(F, FP_4X2, h, &L->fp.paired);
+    vec factor[LONG_HALF];
+    fill_table(L, (vec *)table, h);
+    code_factor(k, (fe *)factor, x[0], x[1], how);
+    mul_by_table(k, r, factor, (vec *)table);
+}
+#else
+#define by_table NULL
+#endif
+
+const inlined_routines NAMED(inlined) = {mul, sqr, use_factor, by_table};

@@ -12,6 +12,8 @@ typedef struct inlined_routines {
      * times itself, or times x[2]. */
     void (*use_factor)(const field *F, fe *r, const fe *const *x, const lane_mix *how,
                        factor_use use);
+    /* That mix times the table's first entry, from which it fills the others. Or NULL. */
+    void (*by_table)(const field *F, fe *r, fe *table, const fe *const *x, const lane_mix *how);
 } inlined_routines;
 
 extern const inlined_routines inlined_ifma, inlined_avx_ifma, inlined_avx512f;

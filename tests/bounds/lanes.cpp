@@ -34,9 +34,9 @@ Id read(uint64_t word, int128 least) {
     const Id id = node_of(word);
     const auto wraps = [&](int128 x) { return (x - least) >> 64; };
     const Node &x = trace->nodes[id];
-    for (const bool thorough : {false, true})
+    for (const auto sharpen : {sharpen_by_terms, sharpen_by_value})
         if (wraps(x.low) != wraps(x.high))
-            sharpen(*trace, id, thorough);
+            sharpen(*trace, id);
     if (wraps(x.low) != wraps(x.high))
         throw Unproved("a column may overflow");
     return trace->affine(id, 1, -wraps(x.low) * WORD);

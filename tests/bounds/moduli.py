@@ -9,8 +9,8 @@ from pathlib import Path
 from build import ROOT, UNITS
 
 ONE_VALUE = "1x8"
-EVERY_WIDTH_UP_TO = 49  # limbs: the last with routines of its own is 48
-WIDER = (56, 57, 60, 61, 64, 72, 80, 81, 96, 120, 121, 144, 178)
+LONGEST_PAIRED = 54  # limbs. Wider values share their routines, and take longer to prove.
+SOME_WIDER = (55, 60, 61, 72, 80, 81, 120, 121, 178)
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,18 @@ def widths(prover: Path, unit: str, degree: int) -> dict[int, list[int]]:
     return found
 
 
-def extremes(bits: list[int], limbs: int, degree: int) -> Iterator[int]:
-    most = bits[-1]
-    yield largest(most)
-    yield largest(most, most // 2)
-    if limbs > EVERY_WIDTH_UP_TO and limbs % 2 == 0 and limbs != WIDER[-1]:
-        return
-    yield largest(most - 10)  # whose dot products are limited by their columns
-    if limbs <= EVERY_WIDTH_UP_TO:
+def extremes(unit: str, degree: int, limbs: int, bits: list[int]) -> Iterator[int]:
+    most, narrow = bits[-1], limbs <= LONGEST_PAIRED
+    if narrow or degree == 1 or limbs in SOME_WIDER:
+        yield largest(most)
+    if narrow or (degree == 1 and limbs in SOME_WIDER):
         yield smallest(bits[0])
+        yield largest(most, most // 2)
         yield largest(most, most - 2)
-        if degree == 1:
-            yield largest(most - 1)  # with a fifth spare bit
+    if narrow and degree == 1 and unit != ONE_VALUE:
+        yield largest(most - 1)  # with a fifth spare bit
+    if limbs <= (80 if degree == 1 else 10):
+        yield largest(most - 10)  # whose dot products are limited by their columns
 
 
 def fields(prover: Path) -> Iterator[tuple[str, int, dict[int, list[int]]]]:
@@ -69,7 +69,7 @@ def of_files(prover: Path, files: list[Path]) -> list[Case]:
         Case(unit, degree, p)
         for unit, degree, table in fields(prover)
         for p, wanted in primes
-        if wanted == degree and any(p.bit_length() in bits for bits in table.values())
+        if degree <= wanted and any(p.bit_length() in bits for bits in table.values())
     ]
 
 
@@ -82,8 +82,7 @@ def everything(prover: Path) -> list[Case]:
         Case(unit, degree, p)
         for unit, degree, table in fields(prover)
         for limbs, bits in table.items()
-        if limbs <= EVERY_WIDTH_UP_TO or (limbs in WIDER and degree == 1)
-        for p in extremes(bits, limbs, degree)
+        for p in extremes(unit, degree, limbs, bits)
     ]
 
 
@@ -92,6 +91,6 @@ def quick(prover: Path) -> list[Case]:
     return [case for case in shipped(prover) if case.p.bit_length() in (253, 434, 511)] + [
         Case(unit, degree, largest(table[limbs][-1] - spare, zeros))
         for unit, degree, table in fields(prover)
-        for limbs, spare, zeros in ((6, 0, 2), (20, 1, 2), (25, 0, 600), (40, 0, 2))
+        for limbs, spare, zeros in ((6, 0, 2), (20, 1, 2), (28, 10, 600), (64, 0, 2))
         if degree == 1 or limbs == 6
     ]

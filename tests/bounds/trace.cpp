@@ -10,28 +10,48 @@ int128 times(int128 a, int128 b) {
     return lost || r > UNBOUNDED || r < -UNBOUNDED ? UNBOUNDED : r;
 }
 
+} // namespace
+
 std::pair<int128, int128> times(const Node &a, int128 low, int128 high) {
     const auto range = std::minmax(
         {times(a.low, low), times(a.low, high), times(a.high, low), times(a.high, high)});
     return range.second == UNBOUNDED ? std::pair{-2 * UNBOUNDED, 2 * UNBOUNDED} : range;
 }
 
-} // namespace
+void Node::narrow(int128 least, int128 most) {
+    if (-UNBOUNDED < least && most < UNBOUNDED)
+        low = std::max(low, least), high = std::min(high, most);
+}
 
 size_t Trace::Hash::operator()(const Formula &f) const {
     const uint64_t odd = 0x9e3779b97f4a7c15, ids = uint64_t{f.b} << 32 | f.a;
-    return ((static_cast<uint64_t>(f.c) * odd + static_cast<uint64_t>(f.k)) * odd + ids) * 8 +
-           static_cast<uint64_t>(f.kind);
+    return (((static_cast<uint64_t>(f.c) * odd + static_cast<uint64_t>(f.k)) * odd + ids) * 8 +
+            static_cast<uint64_t>(f.kind)) *
+               odd >>
+           32;
+}
+
+// The slot that has the formula, or else an empty one. Most of the prover's time goes here.
+Id &Trace::slot(const Formula &f) {
+    if (2 * nodes.size() >= slots.size()) {
+        slots.assign(4 * slots.size(), ONE);
+        for (Id id = 1; id < nodes.size(); id++)
+            slot(nodes[id]) = id;
+    }
+    for (size_t at = Hash{}(f);; at++) {
+        Id &id = slots[at & (slots.size() - 1)];
+        if (id == ONE || f == static_cast<const Formula &>(nodes[id]))
+            return id;
+    }
 }
 
 Trace::Trace(unsigned radix_bits, std::vector<bool> &choices)
     : radix_bits(radix_bits), choices(choices) {
-    add({Kind::AFFINE, ONE, ONE, 0, 1}, 1, 1);
+    nodes.reserve(size_t{1} << 22); // Pages that are not touched cost nothing, and copies do.
+    nodes.push_back({{Kind::AFFINE, ONE, ONE, 0, 1}, 1, 1, {ONE, 0, 1}});
 }
 
 Residue Trace::residue_of(const Formula &f, Id self) const {
-    if (self == ONE)
-        return {ONE, 0, 1};
     const Residue a = nodes[f.a].residue, b = nodes[f.b].residue;
     const auto k = static_cast<uint64_t>(f.k);
     if (f.kind == Kind::AFFINE)
@@ -42,12 +62,14 @@ Residue Trace::residue_of(const Formula &f, Id self) const {
 }
 
 Id Trace::add(const Formula &f, int128 low, int128 high) {
-    const auto [place, is_new] = known.try_emplace(f, nodes.size());
+    Id &id = slot(f);
     if (low <= -UNBOUNDED || high >= UNBOUNDED)
         low = -UNBOUNDED, high = UNBOUNDED;
-    if (is_new)
-        nodes.push_back({f, low, high, residue_of(f, place->second)});
-    return place->second;
+    if (id == ONE) {
+        id = nodes.size();
+        nodes.push_back({f, low, high, residue_of(f, id)});
+    }
+    return id;
 }
 
 Id Trace::input(const mpz_class &bound, int128 largest_limb, std::vector<Id> &limbs) {
@@ -70,7 +92,7 @@ Id Trace::affine(Id a, int128 k, int128 c) {
         const int128 value = times(k, x.c) + c;
         if (times(k, x.c) == UNBOUNDED)
             throw Unproved("a constant is too large");
-        return add({Kind::AFFINE, ONE, ONE, 0, value}, value, value);
+        return value == 1 ? ONE : add({Kind::AFFINE, ONE, ONE, 0, value}, value, value);
     }
     const auto [low, high] = times(x, k, k);
     return add({Kind::AFFINE, a, ONE, k, c}, low + c, high + c);
@@ -106,18 +128,15 @@ Id Trace::remainder(Id a, unsigned bits) {
     if ((r.k & mask) == 0)
         return constant(r.c & mask);
     const Formula name{Kind::REMAINDER, r.base, bits, r.k & mask, r.c & mask};
-    if (const auto same = known.find(name); same != known.end())
+    if (const auto same = remainders.find(name); same != remainders.end())
         return same->second;
-    if (const auto other = known.find({Kind::REMAINDER, r.base, bits, -r.k & mask, ~r.c & mask});
-        other != known.end())
+    if (const auto other =
+            remainders.find({Kind::REMAINDER, r.base, bits, -r.k & mask, ~r.c & mask});
+        other != remainders.end())
         return affine(other->second, -1, mask);
-    if (x.low >> bits == x.high >> bits) {
-        const Id difference = affine(a, 1, -(x.low & ~int128{mask}));
-        return known[name] = difference;
-    }
-    const Formula f{Kind::REMAINDER, a, ONE, bits, 0};
-    nodes.push_back({f, 0, mask, residue_of(f, nodes.size())});
-    return known[name] = nodes.size() - 1;
+    if (x.low >> bits == x.high >> bits)
+        return remainders[name] = affine(a, 1, -(x.low & ~int128{mask}));
+    return remainders[name] = add({Kind::REMAINDER, a, ONE, bits, 0}, 0, mask);
 }
 
 Id Trace::carry(Id a, unsigned bits) {

@@ -43,12 +43,17 @@ struct Residue {
 struct Node : Formula {
     int128 low, high; // inclusive; if either would reach UNBOUNDED, both do
     Residue residue;
+    bool tried = false; // whether algebra.cpp has tried to settle it
     bool is_constant() const {
         return kind == Kind::AFFINE && k == 0;
     }
+    void narrow(int128 least, int128 most);
 };
 
 constexpr int128 UNBOUNDED = int128{1} << 120;
+
+// The range of a node times a number in the given one. It lies beyond UNBOUNDED if it is not known.
+std::pair<int128, int128> times(const Node &a, int128 low, int128 high);
 
 struct Input {
     mpz_class largest;
@@ -84,9 +89,11 @@ private:
     struct Hash {
         size_t operator()(const Formula &f) const;
     };
+    Id &slot(const Formula &f);
     Id add(const Formula &f, int128 low, int128 high);
     Residue residue_of(const Formula &f, Id self) const;
 
-    std::unordered_map<Formula, Id, Hash> known;
+    std::vector<Id> slots = std::vector<Id>(256, ONE); // a hash table of the nodes
+    std::unordered_map<Formula, Id, Hash> remainders;  // by their residues
     std::vector<bool> &choices;
 };
