@@ -2,7 +2,8 @@
  * whether they are single or in lanes, so moving between the two changes no limb.
  *
  * A tight value is below 2p and a loose one below 4p; n leaves spare bits, so that R >= 16p, or 32p
- * in Fp2. Limbs are below B, except in raw products. */
+ * in Fp2. Limbs are below B, except in raw products. Those are below 2p too, with limbs from 0 to
+ * 2^62 - 2^62 / B, which is the most that `lifted` can take. tests/bounds proves these ranges. */
 #pragma once
 
 #include "field_quadratic.h"

@@ -111,7 +111,7 @@ struct Interval {
 Interval interval_of(const Trace &trace, Id id) {
     const Node &x = trace.nodes[id];
     if (x.kind == Kind::INPUT)
-        return {0, trace.inputs[x.k].largest};
+        return {trace.inputs[x.k].least, trace.inputs[x.k].largest};
     if (x.high == UNBOUNDED)
         throw Unproved("a term has no bound");
     return {x.low, x.high};

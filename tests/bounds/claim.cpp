@@ -6,7 +6,7 @@ size_t claims_proved;
 
 namespace {
 
-// A raw limb is one that a limb of `lifted` can take; see field_lanes.h.
+// As field_lanes.h states them.
 int128 largest_limb(Contract contract) {
     return contract == Contract::RAW ? (int128{1} << 62) - (int128{1} << (62 - trace->radix_bits))
                                      : (int128{1} << trace->radix_bits) - 1;
@@ -96,6 +96,23 @@ Value Claim::any(fe *element, const Shape &shape, Contract contract) {
         value.push_back({{whole, {{ONE, 1}}}});
     }
     return value;
+}
+
+// A limb is never negative, so each column is a limb less an offset.
+Value Claim::any_columns(fe *element, const Places &places, const mpz_class &largest,
+                         bool is_signed) {
+    const long carries = 1L << (LIMB_BITS - trace->radix_bits),
+               offset = is_signed ? carries / 2 : 0;
+    mpz_class offsets;
+    for (size_t j = 0; j < places.size(); j++)
+        offsets = (offsets << trace->radix_bits) + offset;
+    std::vector<Id> limbs(places.size());
+    const Id whole =
+        trace->input(largest + offsets + 1, largest_limb(Contract::TIGHT) + carries - 1, limbs);
+    trace->inputs.back().least = offsets;
+    for (size_t j = 0; j < limbs.size(); j++)
+        LIMBS_OF(element)[places[j]] = word_of(trace->affine(limbs[j], 1, -offset));
+    return {{{whole, {{ONE, 1}}}, {ONE, {{ONE, -Dyadic(offsets)}}}}};
 }
 
 void Claim::require(const fe *element, const Shape &shape, Contract contract,

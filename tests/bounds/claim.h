@@ -38,6 +38,9 @@ public:
     // Puts any value that meets the contract into the element.
     Value any(fe *element, const Shape &shape, Contract contract);
 
+    // Puts any integer from 0 to `largest` there, in columns that have each carried once.
+    Value any_columns(fe *element, const Places &places, const mpz_class &largest, bool is_signed);
+
     // Throws unless the element meets the contract, and is congruent to `expected`.
     void require(const fe *element, const Shape &shape, Contract contract, const Value &expected);
 

@@ -80,13 +80,14 @@ struct Prover {
     }
 
     void dot(const std::string &name, const Dot &routine, const Shape &s, const Shape &of_b,
-             size_t count) const {
+             size_t count, const std::function<Value(Claim &)> &earlier = {}) const {
         claim(name + " of " + std::to_string(count) + " terms", [&](Claim &c) {
             fe *a = c.room(s, count), *b = c.room(s, count), *r = c.room(s);
-            Value sum;
+            Value sum = earlier ? earlier(c) : Value();
             for (size_t at = 0; at < count * s.words; at += s.words)
                 sum = std::move(sum) + c.any(a + at, s, tight) * c.any(b + at, of_b, tight);
             routine(r, a, b, static_cast<ptrdiff_t>(s.words), count);
+            earlier_columns = nullptr;
             c.require(r, s, tight, over_r() * sum);
         });
     }
@@ -172,19 +173,30 @@ struct LaneProver : Prover {
             });
     }
 
-    // A wide dot product carries after each terms_per_carry, and may have 2^30 terms. It is taken
-    // to the longest that never carries, and to the longest of two blocks and a part that does not.
-    std::set<size_t> lengths(unsigned degree) const {
-        const size_t limit = L->dot_limit >> (degree - 1), block = L->terms_per_carry;
-        if (!takes_wide_products(L->unit, n, &L->by))
+    // Terms can be 0, so a length stands for the shorter ones that take the same steps. A wide dot
+    // product carries after each block, and after a last part unless that is short.
+    std::set<size_t> lengths(size_t limit, bool wide) const {
+        const size_t block = L->terms_per_carry, uncarried = std::max<size_t>(block / 2, 2) - 1;
+        if (!wide)
             return {1, limit};
-        const size_t uncarried = std::max<size_t>(block / 2, 2) - 1;
-        return {2, std::min(limit, uncarried), std::min(limit, 2 * block + uncarried)};
+        return {1, 2, std::min(limit, uncarried), std::min(limit, 2 * block + 1)};
+    }
+
+    // A wide dot product may have 2^30 terms. So it starts from what any earlier blocks can leave.
+    Value earlier_blocks(Claim &c, size_t terms) const {
+        const Shape both = shape(2, false, lane);
+        Places places = both.parts[0];
+        places.insert(places.end(), both.parts[1].begin(), both.parts[1].end());
+        fe *columns = c.room(both);
+        earlier_columns = columns;
+        return c.any_columns(columns, places, terms * (2 * p - 1) * (2 * p - 1),
+                             SPLITS_PRODUCTS(radix_bits));
     }
 
     void dots(unsigned degree) const {
-        const Shape s = shape(degree, false, lane);
-        for (const size_t count : lengths(degree))
+        const size_t limit = L->dot_limit >> (degree - 1);
+        const bool wide = takes_wide_products(L->unit, n, &L->by);
+        for (const size_t count : lengths(limit, wide))
             for (const bool one_lane : {false, true}) {
                 if (one_lane && count > 2 && n > LARGEST_UNROLLED) // where it is only a shuffle
                     continue;
@@ -193,7 +205,10 @@ struct LaneProver : Prover {
                                          size_t k) {
                     L->dots[degree - 1](L, r, a, step, one_lane ? b + of_b : b, step, k, one_lane);
                 };
-                dot(degree == 1 ? "dot" : "Fp2 dot", routine, s, shape(degree, false, of_b), count);
+                dot(degree == 1 ? "dot" : "Fp2 dot", routine, shape(degree, false, lane),
+                    shape(degree, false, of_b), count, [&](Claim &c) {
+                        return wide && count < limit ? earlier_blocks(c, limit - count) : Value();
+                    });
             }
     }
 

@@ -8,6 +8,7 @@
 #undef INLINE
 #define INLINE static inline
 #define __builtin_constant_p(x) seems_constant
+#define memset start_columns
 
 #define v_permute_any v_permute_in_c
 #define v_permute_one(a, from) v_permute_in_c(a, a, from)

@@ -8,6 +8,7 @@ MOVES = (
     *("insertelement", "extractelement", "shufflevector", "insertvalue", "extractvalue"),
 )
 WORDS = r"(i64|<\d+ x i64>)"
+WITHOUT_RULE = r'call .*@llvm\.(?!mem|lifetime|trap|stack).*i64|call .* asm [a-z ]*"[^"]'
 OPERAND = r"(<[^>]*>|[^ ,]+)"
 
 
@@ -41,7 +42,7 @@ def instrument(module: str) -> str:
         elif found and found[2] not in MOVES:
             second = found[5] if found[5] and found[2] != "switch" else found[4]
             lines.append(f"  %public{number} = {call('public', found[3], found[4], second)}")
-        elif re.search(r"call .*@llvm\.(?!mem|lifetime|trap|stack).*i64", line):
+        elif re.search(WITHOUT_RULE, line):
             raise ValueError(f"no rule for {line}")
         lines.append(line)
     for name, lanes in sorted(called):

@@ -1,7 +1,10 @@
 #include "lanes.h"
 
+#include <cstring>
+
 Trace *trace;
 bool masks_split_cases, seems_constant;
+const void *earlier_columns;
 
 namespace {
 
@@ -61,6 +64,8 @@ int128 decide(Id id) {
     const Node x = trace->nodes[id];
     if (x.kind == Kind::AFFINE && x.k != 0)
         return x.k * decide(x.a) + x.c;
+    if (x.high - x.low > 1)
+        throw Unproved("a mask may have more than two values");
     return trace->at_least(id, x.high) ? x.high : x.low;
 }
 
@@ -178,4 +183,11 @@ uint64_t lane_add_whole(uint64_t sum, uint64_t a, uint64_t b) {
 
 bool lane_greater(uint64_t a, uint64_t b) {
     return trace->at_least(read(a, 0), int128{number(b)} + 1);
+}
+
+void start_columns(void *columns, int byte, size_t size) {
+    if (earlier_columns)
+        memcpy(columns, earlier_columns, size);
+    else
+        memset(columns, byte, size);
 }

@@ -16,6 +16,9 @@ extern Trace *trace;
 // Whether a mask splits the proof into cases, as a sum's must. Else it is a factor of 0 or 1.
 extern bool masks_split_cases;
 
+// What start_columns writes, if it is not NULL.
+extern const void *earlier_columns;
+
 uint64_t word_of(Id id);
 
 // The node that equals the word, read as an unsigned number.

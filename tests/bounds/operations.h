@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* These have LLVM's names. instrument.py puts in the calls. */
@@ -21,6 +22,9 @@ uint64_t lane_add_low(uint64_t sum, uint64_t a, uint64_t b);
 uint64_t lane_add_high(uint64_t sum, uint64_t a, uint64_t b);
 uint64_t lane_add_whole(uint64_t sum, uint64_t a, uint64_t b);
 bool lane_greater(uint64_t a, uint64_t b);
+
+/* In place of memset, which clears a wide product's columns. A claim may put others there. */
+void start_columns(void *columns, int byte, size_t size);
 
 /* The answer of every __builtin_constant_p. */
 extern bool seems_constant;

@@ -47,7 +47,7 @@ def main() -> int:
         print(f"{'caught' if caught else 'MISSED'}: {fault.name} ({message})", flush=True)
         failures += not caught
 
-    chosen = [CARRY_VECTOR, *dict.fromkeys(chosen)]
+    chosen = sorted(dict.fromkeys([CARRY_VECTOR, *chosen]), key=lambda case: case.p)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = [pool.submit(run, prover, case, lane) for lane, case in enumerate(chosen)]
         for case, job in zip(chosen, jobs, strict=True):

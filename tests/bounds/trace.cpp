@@ -74,7 +74,7 @@ Id Trace::add(const Formula &f, int128 low, int128 high) {
 
 Id Trace::input(const mpz_class &bound, int128 largest_limb, std::vector<Id> &limbs) {
     const Id whole = add({Kind::INPUT, ONE, ONE, int128(inputs.size()), 0}, 0, UNBOUNDED);
-    inputs.push_back({bound - 1, 0});
+    inputs.push_back({0, bound - 1, 0});
     for (size_t j = 0; j < limbs.size(); j++) {
         const mpz_class rest = (bound - 1) >> j * radix_bits;
         const int128 high = std::min(largest_limb, rest.fits_ulong_p() ? rest.get_ui() : UNBOUNDED);

@@ -56,7 +56,7 @@ constexpr int128 UNBOUNDED = int128{1} << 120;
 std::pair<int128, int128> times(const Node &a, int128 low, int128 high);
 
 struct Input {
-    mpz_class largest;
+    mpz_class least, largest;
     size_t limbs; // those that can be other than 0
 };
 

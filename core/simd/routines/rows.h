@@ -75,7 +75,7 @@ INLINE void step_4x2(const lane_field *L, vec *t, vec *rows, const vec *a, const
     move_down(t, h + 2);
 }
 
-/* A raw product. Its columns are below 2^62, so that `mix` can add two. */
+/* A raw product. Columns that could outgrow a raw limb (see field_lanes.h) are shortened. */
 INLINE void rows_4x2(const lane_field *L, fe *r, const fe *x, const fe *y, size_t h) {
     const vec *a = (const vec *)x, *b = (const vec *)y;
     vec t[WINDOW], own[WINDOW], *rows = SPLIT && h < 8 && 2 * h + 7 <= REGISTERS ? own : t;

@@ -254,9 +254,8 @@ OUT_OF_LINE void clear_columns(const lane_field *L, vec *t, size_t count) {
 
 /* r = the terms / R mod p, for any number of them whose sum is below R p.
  *
- * With split products, columns stay below 2^63 = 2048 * 2^52 in magnitude. `mix` needs raw ones
- * below 2^62 and not negative, so the result carries anyway after whole products or Karatsuba's
- * method. */
+ * With split products, columns stay below 2^63 = 2048 * 2^52 in magnitude. A raw limb has less room
+ * and no sign, so the result carries anyway after whole products or Karatsuba's method. */
 OUT_OF_LINE void wide_8x1(const lane_field *L, fe *r, terms *x, bool carried) {
     const size_t n = L->single.words;
     carried |= !SPLIT || karatsuba_cut(BACKEND_UNIT, n, n, SUM_OF_PRODUCTS) > 0;
