@@ -2,17 +2,13 @@
 
 void change_radix(limb *r, size_t n, unsigned bits, const limb *a, size_t a_limbs,
                   unsigned a_bits) {
-    size_t from = 0;
-    unsigned used = 0; /* the bits of a[from] that are in r already */
     for (size_t i = 0; i < n; i++) {
-        limb value = 0;
-        for (unsigned filled = 0, taken; filled < bits; filled += taken) {
-            value |= (from < a_limbs ? a[from] : 0) >> used << filled;
-            taken = MIN(a_bits - used, bits - filled);
-            used += taken;
-            if (used >= a_bits)
-                from++, used = 0;
-        }
+        size_t from = i * bits / a_bits;
+        const unsigned skipped = (unsigned)(i * bits % a_bits);
+        limb value = from < a_limbs ? a[from] >> skipped : 0;
+        for (unsigned filled = a_bits - skipped; filled < bits && ++from < a_limbs;
+             filled += a_bits)
+            value |= a[from] << filled;
         r[i] = value & radix_mask(bits);
     }
 }

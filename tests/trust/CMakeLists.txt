@@ -21,8 +21,11 @@ target_link_libraries(faults PRIVATE isomt_heap)
 target_link_libraries(remains PRIVATE isomt_heap)
 target_link_options(hosts PRIVATE LINKER:--wrap=fopen,--wrap=pthread_create)
 target_link_options(cancel PRIVATE LINKER:--wrap=is_cancelled)
-target_link_options(dit PRIVATE
-  LINKER:--wrap=getauxval,--wrap=is_cancelled,--wrap=scrub_thread,--wrap=shake256)
+target_link_options(dit PRIVATE LINKER:--wrap=is_cancelled,--wrap=scrub_thread,--wrap=shake256)
+if(CMAKE_CROSSCOMPILING) # for QEMU's sake
+  target_link_options(dit PRIVATE LINKER:--wrap=getauxval)
+  target_compile_definitions(dit PRIVATE EMULATED)
+endif()
 target_link_options(mxcsr PRIVATE LINKER:--wrap=is_cancelled)
 # Binding a symbol late saves every register on the stack, which would be the test's own doing.
 target_link_options(remains PRIVATE LINKER:-z,now)

@@ -12,7 +12,7 @@ static atomic_uint looks, looks_by_workers, wrong_looks;
 static thread_handle caller;
 static bool hosts_bit;
 
-#ifdef HAS_DIT
+#if defined(HAS_DIT) && defined(EMULATED)
 #include <sys/auxv.h>
 
 __typeof__(getauxval) __real_getauxval, __wrap_getauxval;
