@@ -302,6 +302,8 @@ static void fp2_dot(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const 
     const field *B = ((const quadratic_field *)F)->base;
     const size_t n = F->mod.limbs;
     limb real[SUM_LIMBS(MAX_LIMBS)], imaginary[SUM_LIMBS(MAX_LIMBS)], factors[2 * MAX_LIMBS];
+    if (count == 0 || count > PTRDIFF_MAX)
+        __builtin_unreachable();
     for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
         const limb *a0 = LIMBS_OF(a + j * a_step), *b1 = LIMBS_OF(b + j * b_step) + n;
         isomt_adx_limbs_add_sub(factors, a0, F->mod.p, n, a0 + n);
