@@ -67,9 +67,14 @@ static double xdbladd_in_full(const routine_costs *k, double mul, unsigned degre
     return 3 * mul + MAX(4.5 * degree * k->add, 60);
 }
 
+/* Measured: what a paired product loses if it has only 16 registers. */
+static double spills(vector_unit u, size_t n) {
+    return u.registers > 16 ? 1 : 1.15 + 0.016 * (double)(MAX(n, 22) - 22);
+}
+
 /* The same with two lanes for each value. Those products skip no zero limbs. */
 static double xdbladd_in_pairs(const lane_measures *measured, size_t n, size_t bits) {
-    const double mul = in_registers(measured, n, bits).mul;
+    const double mul = in_registers(measured, n, bits).mul * spills(measured->unit, n);
     if (has_unrolled_pairs(measured->unit, n, bits))
         return 1.6 * mul + (n == 10 ? 39 : 60);
     return 1.45 * mul * (double)(n + n % 2) / (double)n + 100;
