@@ -44,9 +44,9 @@ class BusyMachine(ProgramTest):
 
     def test_load_that_slows_the_baseline_too_is_noticed(self):
         self.crowd_one_cpu()
-        for words in [
-            ("exchange", "-p", "ctidh-512", "--runs", 1),
-            ("scale", "--degree", 587, "--backend", "portable", "--runs", 8),
+        for words in [  # each takes several times the 50 ms below which no notice is given
+            ("exchange", "-p", "ctidh-512", "--backend", "portable", "--runs", 1),
+            ("scale", "--degree", 587, "--backend", "portable", "--runs", 32),
         ]:
             self.noticed(BUSY, *words, "-t", 1, preexec_fn=keep_to_one_cpu)
 
