@@ -57,9 +57,7 @@ double isomt_backend_estimate(isomt_backend number, const isomt_params *params, 
 }
 
 routine_costs backend_costs(const backend *b, const isomt_params *params) {
-    const cpu_info cpu = cpu_here();
-    return b->costs(&cpu, params->bits, limbs_trailing_ones_var(params->p, params->limbs),
-                    field_degree_of(params));
+    return built_in_costs(b, params->p, params->bits, field_degree_of(params));
 }
 
 int isomt_backend_available(isomt_backend number) {

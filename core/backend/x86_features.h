@@ -14,12 +14,15 @@
 #define X86_AVX512IFMA (1U << 21)
 #define X86_AVX512VL (1U << 31)
 
+static inline bool has_features(const cpu_info *cpu, uint32_t features) {
+    return (cpu->leaf_7[0].ebx & features) == features;
+}
+
 /* The operating system must save the registers too: those of SSE and AVX, and for AVX-512 the masks
  * and both parts of the ZMM registers. */
 static inline bool has_vectors(const cpu_info *cpu, uint32_t features) {
     const uint32_t registers = features & X86_AVX512F ? 0xe6 : 0x06;
-    return (cpu->leaf_7[0].ebx & features) == features &&
-           (cpu->saved_registers & registers) == registers;
+    return has_features(cpu, features) && (cpu->saved_registers & registers) == registers;
 }
 
 /* Compilers also use DQ's instructions for routines with IFMA. */

@@ -38,7 +38,7 @@ static bool open_field(engine *e, const limb *p, size_t bits, unsigned degree) {
     return e->lanes_room != NULL;
 }
 
-static routine_costs built_in_costs(const backend *b, const limb *p, size_t bits, unsigned degree) {
+routine_costs built_in_costs(const backend *b, const limb *p, size_t bits, unsigned degree) {
     const cpu_info cpu = cpu_here();
     return b->costs(&cpu, bits, limbs_trailing_ones_var(p, limbs_for_bits(bits)), degree);
 }

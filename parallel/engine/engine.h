@@ -73,6 +73,9 @@ typedef struct engine {
     void (*destroy_protocol)(void *protocol);
 } engine;
 
+/* A back end's costs for this prime on this CPU. */
+routine_costs built_in_costs(const backend *b, const limb *p, size_t bits, unsigned degree);
+
 /* For Fp, or with degree 2 for Fp2. The back end or its stand-in must run here, and have no lanes
  * if it is to count. NULL if memory runs out. */
 engine *engine_create(const limb *p, size_t bits, unsigned degree, engine_options options);

@@ -1,15 +1,15 @@
 /* MULX/ADX assembly for x86-64, from core/asm/x86_64. */
 #include "backend.h"
 #include "field_adx.h"
+#include "x86_features.h"
 
 /* MULX needs BMI2 and the carry chains need ADX; some CPUs have only the first. MemorySanitizer
  * would take all that the assembly writes for undefined. */
 static bool runs_on(const cpu_info *cpu) {
-    enum { BMI2_AND_ADX = 1 << 8 | 1 << 19 };
 #ifdef CT_MEMORY_SANITIZER
     return false;
 #endif
-    return (cpu->leaf_7[0].ebx & BMI2_AND_ADX) == BMI2_AND_ADX;
+    return has_features(cpu, X86_BMI2 | X86_ADX);
 }
 
 /* Strips add up to any width exactly. */
