@@ -7,6 +7,8 @@ import hashlib
 import json
 import os
 import re
+import resource
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -186,31 +188,33 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
         (seeds / hashlib.sha256(seed).hexdigest()[:16]).write_bytes(seed)
     command = [
         *(str(build / f"fuzz_{name}"), "-max_len=4096", "-timeout=60", "-rss_limit_mb=1024"),
-        *("-print_final_stats=1", f"-artifact_prefix={build}/{name}-"),
+        f"-artifact_prefix={build}/{name}-",
     ]
     if seconds:
-        command += [f"-max_total_time={seconds}", str(kept), str(seeds)]
+        command += [str(kept), str(seeds)]
     else:
         files = ",".join(map(str, sorted(seeds.iterdir())))
         (build / f"{name}.list").write_text(files)
         command += ["-seed=1", f"-runs={RUNS[name]}", f"-seed_inputs=@{build}/{name}.list"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
         assert process.stderr
+        if seconds:  # of CPU time, so that a busy machine does not shorten the run
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, resource.RLIM_INFINITY))
         log = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        print(f"{name}: FAILED\n{log[-6000:]}")
+    if os.waitstatus_to_exitcode(status) != (-signal.SIGXCPU if seconds else 0):
+        print(f"{name}: FAILED\n{log[-6000:]}", flush=True)
         return False
-    runs, edges = re.findall(r"executed_units: (\d+)", log), re.findall(r"cov: (\d+)", log)
+    runs, edges = re.findall(r"^#(\d+)\s.*cov: (\d+)", log, re.MULTILINE)[-1]
     cpu = usage.ru_utime + usage.ru_stime
-    print(f"{name}: {runs[-1]} runs, {cpu:.1f} s of CPU, {edges[-1]} edges")
+    print(f"{name}: {runs} runs or more, {cpu:.1f} s of CPU, {edges} edges", flush=True)
     return True
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the directory that holds the fuzzers")
-    parser.add_argument("--seconds", type=int, default=0, help="for each; else a short seeded run")
+    parser.add_argument("--seconds", type=int, default=0, help="of CPU each; else a short run")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--only", choices=SEEDS, action="append")
     options = parser.parse_args()
