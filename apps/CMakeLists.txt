@@ -38,6 +38,7 @@ if(ISOMT_JEMALLOC)
   find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a HINTS ${JEMALLOC_LIBRARY_DIRS})
   if(ISOMT_QUICK_START AND JEMALLOC_ARCHIVE)
     target_link_libraries(isomt_apps INTERFACE ${JEMALLOC_ARCHIVE} ${CMAKE_DL_LIBS} m)
+    target_link_options(isomt_apps INTERFACE -static-libgcc) # for the unwinder that it names
   else()
     target_link_libraries(isomt_apps INTERFACE PkgConfig::JEMALLOC)
   endif()

@@ -122,6 +122,7 @@ void request_from_operands(request *r, session *s, isomt_operation what, option_
     if (!request_open(r, s, what, inputs))
         fail_with(&r->why);
     s->only_side = r->call.side;
+    s->one_request = true;
     /* One validation of a small CSIDH curve is over before a team could start. */
     const bool brief = s->threads == ISOMT_THREADS_AUTO && !has_sides(s) &&
                        !request_takes_secret(what) && isomt_params_bits(s->params) <= 512;

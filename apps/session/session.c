@@ -142,7 +142,8 @@ static void apply_tuning(const session *s, isomt_context *context) {
 isomt_context *session_baseline(const session *s) {
     isomt_context *context;
     check(isomt_context_create(&context, s->params), NULL);
-    lend_openmp(context);
+    if (!s->one_request)
+        lend_openmp(context);
     check(isomt_context_emulate_backend(context, s->backend), "--backend");
     apply_tuning(s, context);
     if (s->seed)

@@ -25,6 +25,7 @@ struct session {
     isomt_pinning pinning;
     unsigned threads;
     bool modelled; /* contexts made from now on are for dry runs, with any number of threads */
+    bool one_request; /* its team is the library's own, which starts 0.4 ms sooner than OpenMP's */
     size_t cpu_count;
     int cpus[ISOMT_MAX_THREADS];
     uint8_t *seed;

@@ -18,6 +18,8 @@ static span share(uint32_t size, uint32_t unit, uint32_t index, uint32_t parts) 
 }
 
 index_ranges resultant_chunk_ranges(const index_system *ijk, uint32_t index, uint32_t parts) {
+    if (parts == 1) /* the usual case, in which the divisions would slow the planner */
+        return (index_ranges){{0, ijk->rows}, {0, ijk->blocks}, {0, rest_size(ijk)}};
     /* Cutting J repeats no work, while each cut of I builds the blocks' polynomials again, unless
      * they are kept. A tree spans all of I. */
     uint32_t block_parts = ijk->keeps_E_J ? 1 : parts;

@@ -122,8 +122,8 @@ static void sort_by_depth(builder *b, dac_step *sorted, uint32_t *next_at_depth)
 void kps_chunk_init(kps_chunk *chunk, const index_system *ijk, const index_ranges *part,
                     void *storage, void *scratch) {
     size_t capacity = most_steps(ijk, part);
-    dac_step *steps = storage;
-    uint32_t *slots = (uint32_t *)(steps + capacity);
+    uint32_t *slots = storage;
+    dac_step *steps = (dac_step *)(slots + multiples_in(ijk, part));
 
     builder b = {.steps = scratch, .width = ceil_div(ijk->lanes, 2)};
     b.slot_of = (uint32_t *)(b.steps + capacity + 1);
@@ -142,6 +142,21 @@ void kps_chunk_init(kps_chunk *chunk, const index_system *ijk, const index_range
     for (uint32_t *slot = slots; slot < end; slot++)
         *slot = b.depth[*slot];
     *chunk = (kps_chunk){*part, {steps, b.length}, slots, rest_slots, row_slots};
+}
+
+size_t kps_chunk_used_size(const kps_chunk *chunk) {
+    const dac_step *end = chunk->multiples.steps + chunk->multiples.length;
+    return (size_t)((const char *)end - (const char *)chunk->block_slots);
+}
+
+void kps_chunk_move(kps_chunk *chunk, void *storage) {
+    const uint32_t *old = chunk->block_slots;
+    const uint32_t *slots = memcpy(storage, old, kps_chunk_used_size(chunk));
+    chunk->block_slots = slots;
+    chunk->rest_slots = slots + (chunk->rest_slots - old);
+    chunk->row_slots = slots + (chunk->row_slots - old);
+    chunk->multiples.steps =
+        (const dac_step *)(slots + ((const uint32_t *)chunk->multiples.steps - old));
 }
 
 uint32_t surplus_to_check(const index_system *ijk, const kps_chunk *chunk, uint32_t index) {

@@ -19,6 +19,10 @@ size_t kps_chunk_scratch_size(const index_system *ijk, const index_ranges *part)
 void kps_chunk_init(kps_chunk *chunk, const index_system *ijk, const index_ranges *part,
                     void *storage, void *scratch);
 
+/* A chunk usually needs a tenth of its storage, and can move to another of just that size. */
+size_t kps_chunk_used_size(const kps_chunk *chunk);
+void kps_chunk_move(kps_chunk *chunk, void *storage);
+
 /* For point `index` of K, in the chunk: which multiple of the kernel's generator it is, if it may
  * be surplus and no other multiple is made from it; or else 0. */
 uint32_t surplus_to_check(const index_system *ijk, const kps_chunk *chunk, uint32_t index);

@@ -42,55 +42,61 @@ void degree_plan_free(degree_plan *plan) {
     plan->chunks = NULL;
 }
 
-/* Cuts KPS into at most `parts` chunks, all in one allocation. */
-static bool cut_kps(degree_plan *plan, effort *total, walk_setting *setting, uint32_t parts) {
+/* Gives the plan a copy of the chunks, all in one allocation. */
+static bool keep_chunks(degree_plan *plan, const kps_chunk *chunks, uint32_t count) {
+    size_t size = count * sizeof *chunks;
+    for (uint32_t i = 0; i < count; i++)
+        size += kps_chunk_used_size(&chunks[i]);
+    degree_plan_free(plan);
+    plan->chunks = malloc(size);
+    if (!plan->chunks)
+        return false;
+    plan->chunk_count = count;
+    char *storage = (char *)(plan->chunks + count);
+    for (uint32_t i = 0; i < count; storage += kps_chunk_used_size(&chunks[i++])) {
+        plan->chunks[i] = chunks[i];
+        kps_chunk_move(&plan->chunks[i], storage);
+    }
+    return true;
+}
+
+/* Cuts KPS into at most `parts` chunks, and keeps them if they are the first or beat *best. */
+static bool try_kps(degree_plan *plan, effort *best, walk_setting *setting, uint32_t parts) {
     const index_system *ijk = &plan->ijk;
     const index_ranges whole = kps_chunk_ranges(ijk, 0, 1);
-    index_ranges part[MAX_CUTS];
+    const size_t scratch_size = kps_chunk_scratch_size(ijk, &whole);
+    kps_chunk chunks[MAX_CUTS];
     uint32_t count = 0;
-    size_t size = parts * sizeof *plan->chunks;
+    size_t size = scratch_size;
     for (uint32_t i = 0; i < parts; i++) {
-        index_ranges *p = &part[count];
-        *p = kps_chunk_ranges(ijk, i, parts);
-        size += kps_chunk_storage_size(ijk, p);
-        const bool empty = span_size(p->rows) + span_size(p->blocks) + span_size(p->rest) == 0;
+        const index_ranges p = chunks[count].part = kps_chunk_ranges(ijk, i, parts);
+        size += kps_chunk_storage_size(ijk, &p);
+        const bool empty = span_size(p.rows) + span_size(p.blocks) + span_size(p.rest) == 0;
         count += !empty || (count == 0 && i + 1 == parts);
     }
-    void *scratch = malloc(kps_chunk_scratch_size(ijk, &whole));
-    plan->chunks = scratch ? malloc(size) : NULL;
-    if (plan->chunks) {
-        plan->chunk_count = count;
-        char *storage = (char *)(plan->chunks + count);
-        *total = (effort){0};
-        for (uint32_t i = 0; i < count; i++) {
-            kps_chunk_init(&plan->chunks[i], ijk, &part[i], storage, scratch);
-            storage += kps_chunk_storage_size(ijk, &part[i]);
-            add_task(total, setting, cost_kps(&setting->model, ijk, &plan->chunks[i]));
-        }
-        *total = joined(*total, setting, count, 0);
+    char *scratch = malloc(size);
+    if (!scratch)
+        return false;
+    effort e = {0};
+    char *storage = scratch + scratch_size;
+    for (uint32_t i = 0; i < count; storage += kps_chunk_used_size(&chunks[i++])) {
+        const index_ranges part = chunks[i].part;
+        kps_chunk_init(&chunks[i], ijk, &part, storage, scratch);
+        add_task(&e, setting, cost_kps(&setting->model, ijk, &chunks[i]));
     }
+    e = joined(e, setting, count, 0);
+    const bool better = !plan->chunks || duration(setting, e, 0) < duration(setting, *best, 0);
+    const bool done = !better || keep_chunks(plan, chunks, count);
+    *best = better ? e : *best;
     free(scratch);
-    return plan->chunks != NULL;
+    return done;
 }
 
 static bool plan_kps(degree_plan *plan, effort *best, walk_setting *setting) {
-    if (!cut_kps(plan, best, setting, 1))
-        return false;
-    for (uint32_t parts = 2; parts <= most_cuts(setting); parts = next_count(parts)) {
-        degree_plan other = {.ijk = plan->ijk};
-        effort e;
-        if (!cut_kps(&other, &e, setting, parts))
-            return false;
-        if (duration(setting, e, 0) < duration(setting, *best, 0)) {
-            kps_chunk *worse = plan->chunks;
-            plan->chunks = other.chunks;
-            plan->chunk_count = other.chunk_count;
-            other.chunks = worse;
-            *best = e;
-        }
-        degree_plan_free(&other);
-    }
-    return true;
+    bool planned = true;
+    for (uint32_t parts = 1; planned && parts <= most_cuts(setting); parts = next_count(parts))
+        planned = try_kps(plan, best, setting, parts);
+    return planned;
 }
 
 /* The codomain if `points` is 0, and else one task's points. */
@@ -231,7 +237,7 @@ bool degree_plan_init(degree_plan *plan, walk_setting *setting, const multiplier
         .ijk = choose_index_system(&setting->model, chain, wishes),
         .method = setting->codomain == CODOMAIN_AUTO ? CODOMAIN_EDWARDS : setting->codomain,
     };
-    effort kps;
+    effort kps = {0};
     if (!plan_kps(plan, &kps, setting))
         return false;
 

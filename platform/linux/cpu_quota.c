@@ -38,7 +38,7 @@ static void read_numbers(long long numbers[2], const hierarchy *h, const char *g
 static unsigned group_quota(const hierarchy *h, const char *group) {
     long long limit[3] = {0}; /* the quota, then its period */
     read_numbers(limit, h, group, h->version_2 ? "cpu.max" : "cpu.cfs_quota_us");
-    if (!h->version_2)
+    if (!h->version_2 && limit[0] > 0)
         read_numbers(limit + 1, h, group, "cpu.cfs_period_us");
     if (limit[0] <= 0 || limit[1] <= 0 || limit[0] / limit[1] >= UINT_MAX)
         return UINT_MAX;
@@ -106,7 +106,8 @@ unsigned cpu_quota(const char *root) {
         return 0;
     unsigned tightest = UINT_MAX;
     char line[PATH_SIZE];
-    while (fgets(line, sizeof line, groups)) {
+    /* The controller is in one hierarchy only, and version 2 is listed last. */
+    for (bool in_version_1 = false; !in_version_1 && fgets(line, sizeof line, groups);) {
         char *group = line; /* number:controllers:path */
         line[strcspn(line, "\n")] = '\0';
         strsep(&group, ":");
@@ -114,6 +115,7 @@ unsigned cpu_quota(const char *root) {
         hierarchy h = {root, .version_2 = group && *controllers == '\0'};
         if (!group || !(h.version_2 || lists_cpu(controllers)))
             continue;
+        in_version_1 = !h.version_2;
         group = find_mount(&h, group);
         /* The root's path is "/", which would be read again as "". */
         for (char *end = strcmp(group, "/") == 0 ? group : group + strlen(group); end;
