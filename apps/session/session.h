@@ -24,7 +24,7 @@ struct session {
     isomt_key_kind public_kind; /* that the options ask for; see public_kind_of */
     isomt_pinning pinning;
     unsigned threads;
-    bool modelled; /* contexts made from now on are for dry runs, with any number of threads */
+    bool modelled;    /* contexts made from now on are for dry runs, with any number of threads */
     bool one_request; /* its team is the library's own, which starts 0.4 ms sooner than OpenMP's */
     size_t cpu_count;
     int cpus[ISOMT_MAX_THREADS];

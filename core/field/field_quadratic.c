@@ -87,10 +87,14 @@ static instance_mask is_zero(const field *F, const fe *a) {
     return mask_and(B->is_zero(B, a), B->is_zero(B, a + B->words));
 }
 
-static ct_mask is_within(const field *F, const fe *a, fe_range range) {
+ct_mask quadratic_parts_within(const field *F, const fe *a, fe_range range) {
     const field *B = base_of(F);
+    return B->is_within(B, a, range) & B->is_within(B, a + B->words, range);
+}
+
+static ct_mask is_within(const field *F, const fe *a, fe_range range) {
     (void)range;
-    return B->is_within(B, a, TIGHT) & B->is_within(B, a + B->words, TIGHT);
+    return quadratic_parts_within(F, a, TIGHT);
 }
 
 static void norm(const field *B, fe *r, const fe *a) {

@@ -16,3 +16,6 @@ field *field_init_quadratic(quadratic_field *Q, const field *base);
 /* A dot product in Fp2, from four of `base_dot` in B, which is Fp. */
 void quadratic_dot_by(const field *B, field_dot *base_dot, fe *r, const fe *a, ptrdiff_t a_step,
                       const fe *b, ptrdiff_t b_step, size_t n);
+
+/* `is_within`, for a back end whose own `hadamard` and products allow loose elements in Fp2. */
+ct_mask quadratic_parts_within(const field *F, const fe *a, fe_range range);

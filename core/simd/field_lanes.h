@@ -36,6 +36,13 @@ typedef struct lane_field lane_field;
 typedef void short_dot(const lane_field *L, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                        ptrdiff_t b_step, size_t terms, bool one_lane);
 
+/* For vectors of Fp2, by Karatsuba's three products. These take loose operands, so their `hadamard`
+ * need not reduce. */
+typedef struct karatsuba_routines {
+    field_binary *mul, *hadamard;
+    simd_winograd *winograd;
+} karatsuba_routines;
+
 struct lane_field {
     field vector, single;
     quadratic_field vector2, single2;
@@ -43,7 +50,7 @@ struct lane_field {
     vector_unit unit;
     /* In Fp, of at most dot_limit terms. In Fp2, if has_quadratic_dot, half as many. */
     short_dot *dots[2];
-    simd_winograd *fp2_winograd; /* for the same widths, and else NULL */
+    karatsuba_routines karatsuba; /* for the same widths, and else NULL */
     size_t dot_limit;
     ptrdiff_t terms_per_carry; /* in wide products: so many fit a column */
     limb p[MAX_RADIX_LIMBS], twice_p[MAX_RADIX_LIMBS], r_squared[MAX_RADIX_LIMBS];

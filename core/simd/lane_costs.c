@@ -113,8 +113,7 @@ static routine_costs in_fp2(routine_costs base, vector_unit u, size_t n) {
     if (has_quadratic_dot(u, n)) {
         costs.term = 3.2 * base.term;
         costs.reduce = 3.2 * base.reduce;
-        costs.mul = costs.term + costs.reduce;
-        costs.sqr = 0.8 * costs.mul;
+        costs.mul = costs.sqr = 0.9 * (costs.term + costs.reduce);
         costs.winograd_pair = 1.12;
     }
     const double full = xdbladd_in_full(&base, costs.mul, 2);

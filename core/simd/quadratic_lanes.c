@@ -46,23 +46,26 @@ static void dot_lane(const field *F, fe *r, const fe *a, ptrdiff_t a_step, const
     quadratic_dot_by(&L->vector, dot_at_lane, r, a, a_step, b + lane, b_step, n);
 }
 
-/* These two take Karatsuba's three products. */
 static void karatsuba_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, const fe *b,
                           ptrdiff_t b_step, size_t n) {
     lanes_any_dot(LANES_OF(W, vector2), r, a, a_step, b, b_step, n, false, 2);
 }
 
-static void karatsuba_mul(const field *W, fe *r, const fe *a, const fe *b) {
-    if (a == b)
-        W->sqr(W, r, a);
-    else
-        karatsuba_dot(W, r, a, 0, b, 0, 1);
+/* Two products in Fp would be no quicker, and would need a tight operand. */
+static void karatsuba_sqr(const field *W, fe *r, const fe *a) {
+    W->mul(W, r, a, a);
+}
+
+static void use_karatsuba(field *W, karatsuba_routines routines) {
+    W->mul = routines.mul, W->sqr = karatsuba_sqr, W->dot = karatsuba_dot;
+    W->hadamard = routines.hadamard;
+    W->is_within = quadratic_parts_within;
 }
 
 void lanes_init_quadratic(lane_field *L, const lane_code *code) {
     field *W = field_init_quadratic(&L->vector2, &L->vector);
-    if (has_quadratic_dot(L->unit, L->single.words))
-        W->mul = karatsuba_mul, W->dot = karatsuba_dot;
+    if (L->karatsuba.mul)
+        use_karatsuba(W, L->karatsuba);
 
     field *F = field_init_quadratic(&L->single2, &L->single);
     F->lanes = L->single.lanes;
@@ -72,7 +75,7 @@ void lanes_init_quadratic(lane_field *L, const lane_code *code) {
     if (L->single.words <= LARGEST_ON_STACK)
         lanes_serve_single_values(F);
 
-    simd_winograd *const winograd = L->fp2_winograd ? L->fp2_winograd : winograd_by_dot;
+    simd_winograd *const winograd = L->karatsuba.winograd ? L->karatsuba.winograd : winograd_by_dot;
     L->fp2.moves = (simd_moves){gather, scatter, shuffle, dot_lane, winograd};
     L->fp2.curve = lane_curve_routines();
     L->fp2.full = (lane_layout){F->lanes, W->words, gather, scatter, .shuffle = shuffle};

@@ -70,6 +70,10 @@ struct Prover {
             c.require(a, s, tight, x);
         });
         masks_split_cases = false;
+        hadamard(F, s);
+    }
+
+    void hadamard(const field *F, const Shape &s) const {
         claim("hadamard", [&](Claim &c) {
             fe *a = c.room(s), *b = c.room(s), *r = c.room(s, 2);
             const Value x = c.any(a, s, tight), y = c.any(b, s, tight);
@@ -226,9 +230,17 @@ struct LaneProver : Prover {
             for (size_t k = 0; k < count; k += 2)
                 sum = std::move(sum) + (x[k] + y[k + 1]) * (x[k + 1] + y[k]);
             const winograd_terms terms{a + step, a, b + step, b, step, step, count, lane ^ 1};
-            L->fp2_winograd(&L->single2.fp2, r, &terms, {});
+            L->karatsuba.winograd(&L->single2.fp2, r, &terms, {});
             c.require(r, s, tight, over_r(1) * sum);
         });
+    }
+
+    void karatsuba(const field *W) const {
+        products("Fp2 vector", W, W->mul, W->sqr, shape(2, false, lane), tight);
+        hadamard(W, shape(2, false, lane));
+        dots(2);
+        for (const size_t count : {1, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
+            winograd(count);
     }
 
     void all(unsigned degree, const inlined_routines &inlined) const {
@@ -244,11 +256,8 @@ struct LaneProver : Prover {
             layout(F, &routines->paired);
         if (degree == 1 && has_unrolled_pairs(L->unit, n, F->mod.bits))
             unrolled_pairs(inlined);
-        if (degree == 2 && L->dots[1])
-            dots(2);
-        if (degree == 2 && L->fp2_winograd)
-            for (const size_t count : {1, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
-                winograd(count);
+        if (degree == 2 && L->karatsuba.mul)
+            karatsuba(F->vector);
     }
 };
 

@@ -29,8 +29,8 @@ static void mul_fp2_8x1(const field *F, fe *r, const fe *a, const fe *y) {
     const lane_field *L = LANES_OF(F, single2);
     const size_t n = L->single.words;
     const ptrdiff_t step = (ptrdiff_t)L->vector.words;
-    if (L->dots[1]) {
-        L->dots[1](L, r, a, 0, y, 0, 1, false);
+    if (L->karatsuba.mul) {
+        L->karatsuba.mul(F->vector, r, a, y);
         return;
     }
     vec *b = VECTORS_ON_STACK(3 * n), column = v_all(0); /* 4p - b1, b0, b1 */

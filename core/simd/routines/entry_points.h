@@ -17,7 +17,7 @@
         add_8x1(OF_VECTOR, r, a, b, LIMBS(OF_VECTOR, width), true);                                \
     }                                                                                              \
     static void hadamard_##name(const field *W, fe *r, const fe *a, const fe *b) {                 \
-        hadamard_8x1(OF_VECTOR, r, a, b, LIMBS(OF_VECTOR, width));                                 \
+        hadamard_8x1(OF_VECTOR, r, LIMBS(OF_VECTOR, width), a, b, LIMBS(OF_VECTOR, width));        \
     }                                                                                              \
     static void shuffle_##name(const field *F, fe *r, const fe *a, const fe *b, lane_map from) {   \
         permute_vectors(r, a, b, v_from_map(from), LIMBS(OF_SINGLE, width));                       \

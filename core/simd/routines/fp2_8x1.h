@@ -70,7 +70,7 @@ INLINE limb half_range(const lane_field *L, size_t k, size_t n) {
            (k + 1 >= n && k + 1 < 2 * n ? (p[k + 1 - n] & 1) << (RADIX_BITS - 1) : 0);
 }
 
-/* At most half of dot_limit terms. */
+/* At most half of dot_limit terms, or one of loose operands. */
 INLINE void quadratic_dot(const lane_field *L, fe *r, quadratic_terms terms, size_t n) {
     vec re[2 * LARGEST_QUADRATIC], im[2 * LARGEST_QUADRATIC];
     clear(re, 2 * n);
@@ -90,4 +90,10 @@ INLINE void quadratic_dot(const lane_field *L, fe *r, quadratic_terms terms, siz
     }
     store_columns(r, re + n, n, true);
     store_columns(r + VECTOR_LANES * n, im + n, n, true);
+}
+
+INLINE void quadratic_hadamard(const lane_field *L, fe *r, const fe *a, const fe *b, size_t n) {
+    const size_t part = VECTOR_LANES * n;
+    hadamard_8x1(L, r, 2 * n, a, b, n);
+    hadamard_8x1(L, r + part, 2 * n, a + part, b + part, n);
 }

@@ -158,7 +158,9 @@ INLINE void add_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, size_t
         ((vec *)r)[j] = ((low[j] & ~negative) | (high[j] & negative)) & RADIX_MASK;
 }
 
-INLINE void hadamard_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, size_t n) {
+/* The difference goes `apart` vectors after the sum. */
+INLINE void hadamard_8x1(const lane_field *L, fe *r, size_t apart, const fe *x, const fe *y,
+                         size_t n) {
     const vec *a = (const vec *)x, *b = (const vec *)y;
     vec sum = v_all(0), difference = v_all(0);
     UNROLL
@@ -167,7 +169,7 @@ INLINE void hadamard_8x1(const lane_field *L, fe *r, const fe *x, const fe *y, s
         sum = first + second + (sum >> RADIX_BITS);
         difference = first + ~second + L->lifted[j] + (difference >> RADIX_BITS);
         ((vec *)r)[j] = sum & RADIX_MASK;
-        ((vec *)r)[n + j] = difference & RADIX_MASK;
+        ((vec *)r)[apart + j] = difference & RADIX_MASK;
     }
 }
 

@@ -50,6 +50,18 @@
     }                                                                                              \
     static void winograd_##n(const field *F, fe *r, const winograd_terms *given, arena scratch) {  \
         (void)scratch, winograd_dot(LANES_OF(F, single2), r, given, n);                            \
+    }                                                                                              \
+    static void quadratic_mul_##n(const field *W, fe *r, const fe *a, const fe *b) {               \
+        quadratic_dot(LANES_OF(W, vector2), r,                                                     \
+                      (quadratic_terms){a, {LIMBS_OF(b), false}, 0, 0, 1}, n);                     \
+    }                                                                                              \
+    static void quadratic_hadamard_##n(const field *W, fe *r, const fe *a, const fe *b) {          \
+        quadratic_hadamard(LANES_OF(W, vector2), r, a, b, n);                                      \
+    }                                                                                              \
+    static void use_quadratic_##n(lane_field *L) {                                                 \
+        L->dots[1] = quadratic_dot_##n;                                                            \
+        L->karatsuba =                                                                             \
+            (karatsuba_routines){quadratic_mul_##n, quadratic_hadamard_##n, winograd_##n};         \
     }
 
 DEFINE_QUADRATIC(5)
@@ -73,8 +85,8 @@ void NAMED(install_unrolled_8x1)(lane_field *L) {
 #else
     use_small(L);
 #endif
-    L->dots[1] = n == 5 ? quadratic_dot_5 : n == 6 ? quadratic_dot_6 : NULL;
-    L->fp2_winograd = n == 5 ? winograd_5 : n == 6 ? winograd_6 : NULL;
+    if (has_quadratic_dot(BACKEND_UNIT, n))
+        (n == 5 ? use_quadratic_5 : use_quadratic_6)(L);
 }
 
 #if VECTOR_LANES == 8

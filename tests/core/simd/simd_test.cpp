@@ -268,7 +268,7 @@ TEST_P(Lanes, TheLongestDotProductsOfFp2AgreeWithGmp) {
         for (size_t terms : {size_t{1}, limit / 2, limit / 2 + 1, 2 * limit + 1})
             routines.quadraticDots(terms);
         for (size_t terms : {2, 3, MAX_WINOGRAD_TERMS - 1, +MAX_WINOGRAD_TERMS})
-            if (routines.L->fp2_winograd != nullptr)
+            if (routines.L->karatsuba.winograd != nullptr)
                 routines.quadraticDots(terms, true);
     }
 }
