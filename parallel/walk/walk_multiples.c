@@ -79,7 +79,16 @@ void add_multiple(builder *b, node *child, const node parent, uint32_t step, spa
     }
 }
 
+/* If nothing is cleared, a stored node needs no copy of its parent: the descent that reads it leads
+ * to the next kernel, and so comes before the first push. With a shortcut it may not. */
+static bool is_stored_in_place(const builder *b, const node *parent) {
+    return b->setting->clear == CLEAR_NOTHING && parent->points == 1 && !per_curve(b) &&
+           !b->spec->shortcut && parent->slot >= FIRST_AUXILIARY_SLOT;
+}
+
 node add_child(builder *b, const node *parent, span steps, span factors, bool stored) {
+    if (stored && is_stored_in_place(b, parent))
+        return (node){parent->slot, 1, {parent->writer[0], parent->writer[1]}, steps};
     node child = {b->plan->slot_count, span_size(steps) > 1 ? b->setting->points : 1,
                   .steps = steps};
     b->plan->slot_count += child.points;

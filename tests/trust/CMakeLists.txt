@@ -13,7 +13,8 @@ target_link_libraries(isomt_heap PUBLIC isomt_scenes OpenSSL::Crypto)
 target_link_options(isomt_heap INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
 
-foreach(program cancel dit faults hosts mxcsr queue remains same_graph soak stack stress)
+foreach(program cancel dit faults hosts mxcsr queue remains same_graph soak stack stress
+                task_orders)
   add_executable(${program} ${program}.c)
   target_link_libraries(${program} PRIVATE isomt_scenes)
 endforeach()
@@ -26,6 +27,7 @@ if(CMAKE_CROSSCOMPILING) # for QEMU's sake
   target_link_options(dit PRIVATE LINKER:--wrap=getauxval)
   target_compile_definitions(dit PRIVATE EMULATED)
 endif()
+target_link_options(task_orders PRIVATE LINKER:--wrap=team_execute)
 target_link_options(mxcsr PRIVATE LINKER:--wrap=is_cancelled)
 # Binding a symbol late saves every register on the stack, which would be the test's own doing.
 target_link_options(remains PRIVATE LINKER:-z,now)
@@ -54,6 +56,8 @@ trust_test(mxcsr COMMAND mxcsr ENVIRONMENT OMP_WAIT_POLICY=passive)
 trust_test(dit COMMAND dit ENVIRONMENT OMP_WAIT_POLICY=passive)
 set_tests_properties(trust.dit PROPERTIES SKIP_RETURN_CODE 77)
 trust_test(same_graph COMMAND same_graph)
+trust_test(task_orders COMMAND task_orders)
+trust_test(task_orders_planted COMMAND task_orders planted EXPECT "order of the tasks matters")
 trust_test(soak COMMAND soak 12 1 ENVIRONMENT OMP_WAIT_POLICY=passive)
 trust_test(soak_planted COMMAND soak 2000 1 planted EXPECT "failed: exchange")
 trust_test(hosts COMMAND hosts)
