@@ -34,6 +34,7 @@ static const struct subject {
     {"ctidh, the largest degrees", "ctidh", ACTION, GREATEST},
     {"one fixed round, all 0", "once", ON_GIVEN_POINTS, LEAST},
     {"one fixed round, all 1", "once", ON_GIVEN_POINTS, GREATEST},
+    {"dctidh, all 0", "dctidh", ON_GIVEN_POINTS, LEAST},
     {"B-SIDH, scalar 0", NULL, BSIDH, LEAST},
     {"B-SIDH, scalar all ones", NULL, BSIDH, GREATEST},
     {"variable time, all 1 (must leak)", "once", IN_PUBLIC, GREATEST},
@@ -58,7 +59,7 @@ static double now_ms(void) {
     return (double)t.tv_sec * 1e3 + (double)t.tv_nsec / 1e6;
 }
 
-/* CSIDH-512, with the further key space "once". */
+/* CSIDH-512, with the further key spaces "once" and "dctidh". */
 static isomt_params *build_csidh(void) {
     const isomt_params *original;
     isomt_params *params;
@@ -72,6 +73,8 @@ static isomt_params *build_csidh(void) {
     isomt_builder_set_degrees(builder, degrees, DEGREES);
     isomt_builder_add_factor(builder, ISOMT_NUMBER_COFACTOR, &(uint8_t){2}, 1, 2);
     isomt_builder_add_keyspace(builder, "once", "oayt", ones, DEGREES);
+    static const uint32_t sizes[] = {4, 10, 15, 20, 25}, bounds[] = {2, 5, 7, 9, 9};
+    isomt_builder_add_dctidh(builder, "dctidh", sizes, bounds, sizeof sizes / sizeof *sizes, 0);
     check(isomt_builder_finish(builder, &params));
     isomt_builder_destroy(builder);
     return params;
@@ -107,8 +110,8 @@ static void measure(sample *samples, size_t count, const struct subject *subject
         check(isomt_csidh_validate(context, from, bytes, 64));
     }
     if (subject->call == ON_GIVEN_POINTS) {
-        check(isomt_csidh_encode_as(context, ISOMT_KEY_PUBLIC_U, bytes, 128, from));
-        check(isomt_csidh_validate_as(context, from, ISOMT_KEY_PUBLIC_U, bytes, 128));
+        check(isomt_csidh_encode_for(context, keyspace, ISOMT_KEY_PUBLIC_U, bytes, 128, from));
+        check(isomt_csidh_validate_for(context, from, keyspace, ISOMT_KEY_PUBLIC_U, bytes, 128));
     }
     for (sample *s = samples; s < samples + count; s++) {
         check(getrandom(bytes, 1, 0) == 1 ? ISOMT_OK : ISOMT_ERROR_RANDOM_FAILED);

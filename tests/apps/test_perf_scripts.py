@@ -94,6 +94,12 @@ class Sweep(Script):
             self.assertIn(f"{other}: portable", svg)
             self.assertIn(f"{self.directory.name}: {default}", svg)
 
+    def test_an_alias_names_a_set(self):
+        words = "--sets", "ctidh-511", "--strategies", "parallel", "--no-figures"
+        self.succeeds("sweep", *SMALL, *words)
+        with (self.directory / "results.csv").open(encoding="utf-8") as file:
+            self.assertEqual(next(csv.DictReader(file))["keyspace"], "ctidh-511")
+
     def test_refusals(self):
         self.fails("cannot read", "sweep", *SMALL, "--overlay", "absent")
         self.fails("cannot read", "sweep", "--redraw")

@@ -25,17 +25,23 @@ static struct entry {
     unsigned long done;
     isomt_context *contexts[BACKENDS][FORMULAS][COUNT_OF(teams)][COUNT_OF(strategies)];
 } mix[] = {
-    {"toy", .weight = 3999},       {"toy-bsidh", .weight = 3000},
-    {"mid", .weight = 2600},       {"bsidh-p253", .weight = 50},
-    {"bsidh-p255", .weight = 25},  {"bsidh-p247", .weight = 25},
-    {"bsidh-p237", .weight = 25},  {"bsidh-p257", .weight = 25},
-    {"sidh-p434", .weight = 80},   {"sidh-p503", .weight = 30},
-    {"sidh-p610", .weight = 15},   {"sidh-p751", .weight = 10},
-    {"csidh-512", .weight = 80},   {"csidh-510-surface", .weight = 22},
-    {"csidh-1024", .weight = 8},   {"csidh-1792", .weight = 2},
-    {"csidh-2048", .weight = 2},   {"csidh-4096", .weight = 1},
-    {"secsidh-4095", .weight = 1},
+    {"toy", .weight = 3977},           {"toy-bsidh", .weight = 3000},
+    {"mid", .weight = 2600},           {"bsidh-p253", .weight = 50},
+    {"bsidh-p255", .weight = 25},      {"bsidh-p247", .weight = 25},
+    {"bsidh-p237", .weight = 25},      {"bsidh-p257", .weight = 25},
+    {"sidh-p434", .weight = 80},       {"sidh-p503", .weight = 30},
+    {"sidh-p610", .weight = 15},       {"sidh-p751", .weight = 10},
+    {"csidh-512", .weight = 80},       {"csidh-510-surface", .weight = 22},
+    {"csidh-1024", .weight = 8},       {"csidh-1792", .weight = 2},
+    {"csidh-2048", .weight = 2},       {"csidh-4096", .weight = 1},
+    {"secsidh-4095", .weight = 1},     {"dcsidh-2047-l194", .weight = 1},
+    {"dcsidh-2047-l205", .weight = 1}, {"sike-p434", .weight = 8},
+    {"sike-p503", .weight = 6},        {"sike-p610", .weight = 3},
+    {"sike-p751", .weight = 3},
 };
+
+/* What the run has covered: contexts taken, SIMD batches, and keys. */
+static unsigned long by_backend[BACKENDS], by_team[9], simd_batches, by_style[STYLE_COUNT];
 
 static uint64_t state;
 static bool planted;
@@ -58,6 +64,7 @@ static isomt_context *any_context(struct entry *e) {
     const size_t formula = below(FORMULAS), size = below(COUNT_OF(teams));
     const size_t strategy = below(4) > 0 ? 0 : below(COUNT_OF(strategies));
     isomt_context **slot = &e->contexts[which][formula][size][strategy];
+    by_backend[which]++, by_team[teams[size]]++;
     if (*slot)
         return *slot;
     check(isomt_context_create(slot, set_named(e->set)));
@@ -84,6 +91,7 @@ static void walk_in_company(isomt_context *c, uint8_t *to, const isomt_keyspace 
     const size_t n = keyspace->params->degrees, place = below(COMPANY);
     static int32_t exponents[COMPANY * MAX_DEGREES];
     isomt_curve *curves[COMPANY];
+    simd_batches++;
     for (size_t i = 0; i < COMPANY; i++) {
         uint8_t other[MAX_DEGREES];
         check(isomt_csidh_generate(c, other, n, keyspace));
@@ -127,6 +135,7 @@ static void exchange(struct entry *e) {
             check(isomt_bsidh_public_key(any_context(e), key[i], size, sides[i], secret[i], n));
         } else {
             spaces[i] = isomt_keyspace_at(params, below(params->keyspace_count));
+            by_style[spaces[i]->style]++;
             check(isomt_csidh_generate(any_context(e), secret[i], n, spaces[i]));
             walk_csidh(e, key[i], spaces[i], secret[i], NULL);
         }
@@ -140,6 +149,21 @@ static void exchange(struct entry *e) {
     }
     require(memcmp(shared[0], shared[1], shared_size) == 0, "the two sides disagree");
     e->done++;
+}
+
+static void print_coverage(void) {
+    for (const struct entry *e = mix; e < mix + COUNT_OF(mix); e++)
+        if (e->done > 0)
+            printf("%s: %lu exchanges\n", e->set, e->done);
+    for (size_t i = 0; i < COUNT_OF(by_backend); i++)
+        if (by_backend[i] > 0)
+            printf("%s: %lu calls\n", isomt_backend_name(isomt_backend_at(i)), by_backend[i]);
+    for (size_t i = 0; i < COUNT_OF(by_team); i++)
+        if (by_team[i] > 0)
+            printf("teams of %zu: %lu calls\n", i, by_team[i]);
+    for (size_t i = 0; i < COUNT_OF(by_style); i++)
+        printf("%s: %lu keys\n", styles[i].name, by_style[i]);
+    printf("eight actions in one call, with lanes: %lu\n", simd_batches);
 }
 
 int main(int argc, char **argv) {
@@ -157,8 +181,6 @@ int main(int argc, char **argv) {
         if (!planted || e == mix)
             exchange(e);
     }
-    for (const struct entry *e = mix; e < mix + COUNT_OF(mix); e++)
-        if (e->done > 0)
-            printf("%s %lu\n", e->set, e->done);
+    print_coverage();
     return EXIT_SUCCESS;
 }
