@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Proves the lane routines' contracts. docs/security.md says what that covers."""
+"""Proves the lane routines' contracts. docs/checks.md says what that covers."""
 
 import argparse
 import os

@@ -10,7 +10,8 @@ target_compile_definitions(fuzz_harness PRIVATE
   GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/golden")
 target_link_libraries(fuzz_harness PUBLIC isomt_apps OpenSSL::Crypto PkgConfig::GMP)
 foreach(name malloc calloc realloc aligned_alloc strdup strndup free open_memstream fclose _Exit
-             BN_CTX_new BN_CTX_free isomt_csidh_action_vartime isomt_csidh_action_vartime_many
+             BN_CTX_new BN_CTX_free iconv_open iconv_close
+             isomt_csidh_action_vartime isomt_csidh_action_vartime_many
              isomt_csidh_action_bounded isomt_csidh_action_bounded_many)
   target_link_options(fuzz_harness INTERFACE LINKER:--wrap=${name})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <getopt.h>
+#include <iconv.h>
 #include <jansson.h>
 #include <openssl/bn.h>
 #include <setjmp.h>
@@ -24,6 +25,7 @@ static size_t held_count;
 static FILE *open_text;
 static char **its_buffer;
 static BN_CTX *open_pool; /* of the set that is being built */
+static iconv_t open_converter;
 
 void expect(bool condition, const char *what) {
     if (!condition) {
@@ -109,7 +111,18 @@ WRAP(void, BN_CTX_free, BN_CTX *pool) {
     __real_BN_CTX_free(pool);
 }
 
+WRAP(iconv_t, iconv_open, const char *to, const char *from) {
+    return open_converter = __real_iconv_open(to, from);
+}
+
+WRAP(int, iconv_close, iconv_t converter) {
+    open_converter = NULL;
+    return __real_iconv_close(converter);
+}
+
 static _Noreturn void end_run(int status) {
+    if (open_converter)
+        __wrap_iconv_close(open_converter);
     if (open_text)
         __wrap_fclose(open_text);
     __wrap_BN_CTX_free(open_pool);

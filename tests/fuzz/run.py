@@ -107,6 +107,7 @@ def batch_lines() -> Iterator[bytes]:
     yield b"\6validate " + foreign_texts("highctidh")[1][:-1]
     for words in (b"toy 0 %s", b"toy vartime 6 %s", b"toy bound=2 0x0 %s", b"ctidh-512 0 %s"):
         yield b"\0action " + words % EXPONENTS
+    yield b"\0action toy bound=99 0 " + EXPONENTS  # which is abandoned
     yield b"\2action csidh-512 2 element=-0x1f"
 
 
