@@ -69,7 +69,7 @@ INLINE void code_mix(xdbladd_code k, fe *r, const fe *a, const fe *b, const lane
 /* The shortest Fp products wait on their operands' carries, so those are factors as mix_4x2 makes
  * them. LEFT and RIGHT then need twice the room. */
 INLINE bool takes_factors(xdbladd_code k) {
-    return k.form == FP_4X2 && !k.mul;
+    return k.form == FP_4X2 && k.vectors == SHORT_HALF && !k.mul;
 }
 
 /* A mix that only products read. */
