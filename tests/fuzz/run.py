@@ -5,6 +5,7 @@ import argparse
 import base64
 import hashlib
 import json
+import math
 import os
 import re
 import resource
@@ -180,6 +181,18 @@ def tuning_file() -> Iterator[bytes]:
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {name: globals()[name] for name in RUNS}
 
 
+def run_limited(command: list[str], seconds: int | None) -> tuple[int, str, float]:
+    """Gives the status, the log and the CPU time. The limit is in CPU time too, so that a busy
+    machine does not shorten the run."""
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
+        assert process.stderr
+        if seconds:
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, resource.RLIM_INFINITY))
+        log = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    return os.waitstatus_to_exitcode(status), log, usage.ru_utime + usage.ru_stime
+
+
 def fuzz(name: str, build: Path, seconds: int) -> bool:
     """A timed run keeps its corpus and goes on from it; a short one starts from the seeds alone."""
     seeds, kept = build / "seeds" / name, build / "corpus" / name
@@ -197,18 +210,15 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
         files = ",".join(map(str, sorted(seeds.iterdir())))
         (build / f"{name}.list").write_text(files)
         command += ["-seed=1", f"-runs={RUNS[name]}", f"-seed_inputs=@{build}/{name}.list"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as process:
-        assert process.stderr
-        if seconds:  # of CPU time, so that a busy machine does not shorten the run
-            resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, resource.RLIM_INFINITY))
-        log = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) != (-signal.SIGXCPU if seconds else 0):
-        print(f"{name}: FAILED\n{log[-6000:]}", flush=True)
-        return False
-    runs, edges = re.findall(r"^#(\d+)\s.*cov: (\d+)", log, re.MULTILINE)[-1]
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"{name}: {runs} runs or more, {cpu:.1f} s of CPU, {edges} edges", flush=True)
+    cpu, runs = 0.0, 0
+    while cpu == 0 or cpu < seconds:  # the system may stop a run some seconds early
+        status, log, spent = run_limited(command, math.ceil(seconds - cpu) if seconds else None)
+        if status != (-signal.SIGXCPU if seconds else 0):
+            print(f"{name}: FAILED\n{log[-6000:]}", flush=True)
+            return False
+        cpu += spent
+        runs += int(re.findall(r"^#(\d+)", "#0\n" + log, re.MULTILINE)[-1])
+    print(f"{name}: at least {runs} runs in {cpu:.1f} s of CPU", flush=True)
     return True
 
 
