@@ -55,6 +55,10 @@ static void run_field(void) {
     W->mul(W, r, a, b), W->sqr(W, r, a);
     W->add(W, r, a, b), W->sub(W, r, a, b), W->hadamard(W, r, a, b);
     W->dot(W, r, a, w, b, w, 2), F->simd->dot_lane(F, r, a, w, b, w, 2, 3);
+    if (F->degree == 2 && lanes->karatsuba.winograd) {
+        const winograd_terms terms = {a, a, b, b, w, w, .count = 3, .lane = 3};
+        lanes->karatsuba.winograd(F, r, &terms, (arena){0});
+    }
     W->select(W, r, each, a, b, 1);
     W->swap_if(W, each, a, b, 1);
 }

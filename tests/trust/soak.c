@@ -23,7 +23,7 @@ static struct entry {
     const char *set;
     unsigned weight;
     unsigned long done;
-    isomt_context *contexts[BACKENDS][FORMULAS][COUNT_OF(teams)][COUNT_OF(strategies)];
+    isomt_context *contexts[COUNT_OF(strategies) * COUNT_OF(teams) * FORMULAS * BACKENDS];
 } mix[] = {
     {"toy", .weight = 3977},           {"toy-bsidh", .weight = 3000},
     {"mid", .weight = 2600},           {"bsidh-p253", .weight = 50},
@@ -63,7 +63,8 @@ static isomt_context *any_context(struct entry *e) {
     while (!isomt_backend_at(which) || !isomt_backend_available(isomt_backend_at(which)));
     const size_t formula = below(FORMULAS), size = below(COUNT_OF(teams));
     const size_t strategy = below(4) > 0 ? 0 : below(COUNT_OF(strategies));
-    isomt_context **slot = &e->contexts[which][formula][size][strategy];
+    isomt_context **slot =
+        &e->contexts[which + BACKENDS * (formula + FORMULAS * (size + COUNT_OF(teams) * strategy))];
     by_backend[which]++, by_team[teams[size]]++;
     if (*slot)
         return *slot;
@@ -121,6 +122,14 @@ static void walk_csidh(struct entry *e, uint8_t *to, const isomt_keyspace *keysp
         check(isomt_csidh_public_key(c, to, size, keyspace, secret, n));
 }
 
+/* All sets' contexts together would take gigabytes, so only the frequent sets keep theirs. */
+static void drop_contexts(struct entry *e) {
+    for (size_t i = 0; e->weight < 1000 && i < COUNT_OF(e->contexts); i++) {
+        isomt_context_destroy(e->contexts[i]);
+        e->contexts[i] = NULL;
+    }
+}
+
 static void exchange(struct entry *e) {
     const isomt_params *params = set_named(e->set);
     const size_t n = isomt_key_size(params, ISOMT_KEY_SECRET);
@@ -149,6 +158,7 @@ static void exchange(struct entry *e) {
     }
     require(memcmp(shared[0], shared[1], shared_size) == 0, "the two sides disagree");
     e->done++;
+    drop_contexts(e);
 }
 
 static void print_coverage(void) {
