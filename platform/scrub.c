@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "cpu.h"
 #include "limbs.h"
 
 #if defined(__x86_64__)
@@ -14,13 +13,11 @@
 /* The C library copies through the widest registers, whatever the back end. The upper sixteen and
  * the masks cannot be named as clobbered here, but no caller expects them to last. */
 static void clear_registers(void) {
-    enum { AVX_REGISTERS = 0x06, AVX512_REGISTERS = 0xe6 };
-    const uint32_t in_use = cpu_here().saved_registers;
-    if ((in_use & AVX512_REGISTERS) == AVX512_REGISTERS)
+    if (__builtin_cpu_supports("avx512f"))
         __asm__ volatile(".irp n, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
                          "vpxord %zmm\\n, %zmm\\n, %zmm\\n\n.endr\n"
                          ".irp n, 0,1,2,3,4,5,6,7\nkxorw %k\\n, %k\\n, %k\\n\n.endr");
-    if ((in_use & AVX_REGISTERS) == AVX_REGISTERS)
+    if (__builtin_cpu_supports("avx"))
         __asm__ volatile("vzeroall" : : : LOW_VECTORS);
     else
         __asm__ volatile(".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"

@@ -10,3 +10,6 @@ typedef enum scrub_depth {
 
 /* The caller's own frame is not cleared. */
 void scrub_thread(scrub_depth depth);
+
+/* For a function that computes on secrets. Inlined into that caller, it could spill them there. */
+#define OWN_FRAME __attribute__((noinline))

@@ -56,7 +56,7 @@ static isomt_status check_side_key(const isomt_context *context, isomt_side side
     return is_side(side) ? check_key(context, key, size, kind) : ISOMT_ERROR_ARGUMENT;
 }
 
-isomt_status check_scalar(const limb *k, const parameter_set *params, isomt_side side) {
+OWN_FRAME isomt_status check_scalar(const limb *k, const parameter_set *params, isomt_side side) {
     /* One bit for the whole key: the caller is told whether it was refused, and no more. */
     return ct_declassify_mask(limbs_less(k, side_of(params, side)->order, params->limbs))
                ? ISOMT_OK

@@ -52,7 +52,8 @@ static const uint8_t *public_key_in(const isomt_context *context, const uint8_t 
 }
 
 /* Sets the scalar to the message's r, and c0 to its public key. Only r mod the order matters. */
-static isomt_status commit(isomt_context *context, secrets *t, const uint8_t *public_key) {
+OWN_FRAME static isomt_status commit(isomt_context *context, secrets *t,
+                                     const uint8_t *public_key) {
     const parameter_set *params = context->params;
     const hash_input inputs[] = {{t->message, seed_size(context)},
                                  {public_key, public_size_of(context)}};
@@ -183,8 +184,8 @@ isomt_status isomt_bsike_encapsulate(isomt_context *context, uint8_t *shared, si
 }
 
 /* Leaves the message in t, and whether it gives c0 again in *genuine. */
-static isomt_status open_ciphertext(isomt_context *context, secrets *t, ct_mask *genuine,
-                                    const uint8_t *secret, const uint8_t *ciphertext) {
+OWN_FRAME static isomt_status open_ciphertext(isomt_context *context, secrets *t, ct_mask *genuine,
+                                              const uint8_t *secret, const uint8_t *ciphertext) {
     const size_t size = public_size_of(context);
     limb *c0 = t->values.peer;
     isomt_status status = public_key_read_var(context, c0, ISOMT_SIDE_A, ciphertext);

@@ -22,7 +22,7 @@ static isomt_status check_exponents(const isomt_context *context, const int32_t 
                                     : check_buffer(exponents, count, context->params->degrees);
 }
 
-static isomt_status check_range(const csidh_request *request, size_t count) {
+OWN_FRAME static isomt_status check_range(const csidh_request *request, size_t count) {
     const int64_t bound = request->bound;
     ct_mask inside =
         request->keyspace ? keyspace_contains(request->keyspace, request->exponents) : CT_TRUE;

@@ -89,15 +89,18 @@ isomt_status isomt_curve_encode(uint8_t *A, size_t size, const isomt_curve *E) {
     return scrubbed(zero_on_failure(status, A, size), SCRUB_CODING);
 }
 
+OWN_FRAME static void negate(limb *r, const limb *a, const isomt_params *params) {
+    limbs_sub(r, params->p, a, params->limbs);
+    limbs_reduce_once(r, r, params->p, params->limbs);
+}
+
 isomt_status isomt_csidh_twist(isomt_curve *out, const isomt_curve *E) {
     DIT_SCOPE;
     isomt_status status = out ? check_curve(E, out->params) : ISOMT_ERROR_ARGUMENT;
     if (status == ISOMT_OK && E->params->on_surface)
         status = ISOMT_ERROR_NO_TWIST;
     if (status == ISOMT_OK) {
-        const isomt_params *params = E->params;
-        limbs_sub(out->A, params->p, E->A, params->limbs);
-        limbs_reduce_once(out->A, out->A, params->p, params->limbs);
+        negate(out->A, E->A, E->params);
         out->valid = true, out->kind = ISOMT_KEY_PUBLIC, out->secret = E->secret;
     }
     return scrubbed(empty_on_failure(status, out), SCRUB_CODING);

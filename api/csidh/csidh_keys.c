@@ -29,7 +29,7 @@ isomt_status isomt_csidh_generate(isomt_context *context, uint8_t *secret, size_
 }
 
 /* The peer's curve may be the result of a secret action. */
-static isomt_status refuse_start_curve(const isomt_curve *E) {
+OWN_FRAME static isomt_status refuse_start_curve(const isomt_curve *E) {
     const ct_mask is_start =
         ct_same_bytes((const uint8_t *)E->A, (const uint8_t *)E->params->start_A,
                       E->params->limbs * sizeof(limb));

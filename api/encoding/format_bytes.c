@@ -133,8 +133,9 @@ static isomt_status recode_part(const recoding *r, uint8_t *out, size_t out_size
     }
 }
 
-static isomt_status recode(uint8_t *output, size_t output_size, const isomt_key_type *type,
-                           const uint8_t *in, size_t input_size, direction way) {
+OWN_FRAME static isomt_status recode(uint8_t *output, size_t output_size,
+                                     const isomt_key_type *type, const uint8_t *in,
+                                     size_t input_size, direction way) {
     key_parts parts;
     isomt_status status = parts_of(&parts, type);
     if (status == ISOMT_OK)

@@ -81,8 +81,8 @@ static isomt_status read_parts(reader r, uint8_t *bytes, const key_parts *parts,
 }
 
 /* Base64 is tried only for what is not hex, so that hex of a wrong length stays an error. */
-static isomt_status read_digits(reader r, uint8_t *bytes, const key_parts *parts,
-                                const isomt_key_type *type) {
+OWN_FRAME static isomt_status read_digits(reader r, uint8_t *bytes, const key_parts *parts,
+                                          const isomt_key_type *type) {
     if (type->format == ISOMT_FORMAT_SIBC)
         return read_parts(r, bytes, parts, true, type->kind == ISOMT_KEY_KEM_CIPHERTEXT);
     const isomt_status as_pem =

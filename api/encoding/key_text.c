@@ -80,7 +80,7 @@ static isomt_status fault_in_digits(reader r) {
     return ends_line(peek_unit(&r)) ? ISOMT_ERROR_LENGTH : ISOMT_ERROR_KEY_DIGIT;
 }
 
-static isomt_status read_digits(reader r, uint8_t *key, size_t size) {
+OWN_FRAME static isomt_status read_digits(reader r, uint8_t *key, size_t size) {
     const reader start = r;
     ct_mask valid = CT_TRUE;
     for (size_t i = 0; i < size; i++) {

@@ -26,8 +26,8 @@ static isomt_status hash_seed(uint8_t root[ROOT_SIZE], const char *set, const ch
 }
 
 /* Writes the root's number of that index as `size` bytes. It is below a public limit of n limbs. */
-static isomt_status draw_below(uint8_t *r, size_t size, const limb *limit, size_t n,
-                               const uint8_t *root, limb index) {
+OWN_FRAME static isomt_status draw_below(uint8_t *r, size_t size, const limb *limit, size_t n,
+                                         const uint8_t *root, limb index) {
     const size_t drawn_size = (limbs_bit_length_var(limit, n) + 7) / 8 + SURPLUS;
     const size_t wide = n + SURPLUS / sizeof(limb);
     limb *drawn = calloc(3 * wide, sizeof *drawn);
@@ -136,9 +136,8 @@ static isomt_status draw_wombat(uint8_t *exponents, const isomt_keyspace *keyspa
     return status;
 }
 
-/* Not inlined, so that its frame is scrubbed. */
-__attribute__((noinline)) static isomt_status
-draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace, const uint8_t *root) {
+OWN_FRAME static isomt_status draw_exponents(uint8_t *secret, const isomt_keyspace *keyspace,
+                                             const uint8_t *root) {
     isomt_status status = ISOMT_OK;
     for (degree_batch b = first_batch(keyspace); status == ISOMT_OK && b.size > 0;
          b = next_batch(keyspace, b))
