@@ -17,13 +17,14 @@ static const isomt_strategy strategies[] = {ISOMT_STRATEGY_AUTO, ISOMT_STRATEGY_
                                             ISOMT_STRATEGY_SIMBA_OPTIMAL};
 
 enum { BACKENDS = 8 /* at most */, FORMULAS = 3, MOST_BYTES_OF_KEY = 1024 };
+enum { CONTEXTS = COUNT_OF(strategies) * COUNT_OF(teams) * FORMULAS * BACKENDS };
 
 /* The weights add up to 10000, and give no set most of the time. */
 static struct entry {
     const char *set;
     unsigned weight;
     unsigned long done;
-    isomt_context *contexts[COUNT_OF(strategies) * COUNT_OF(teams) * FORMULAS * BACKENDS];
+    isomt_context *contexts[CONTEXTS];
 } mix[] = {
     {"toy", .weight = 3977},           {"toy-bsidh", .weight = 3000},
     {"mid", .weight = 2600},           {"bsidh-p253", .weight = 50},
@@ -124,7 +125,7 @@ static void walk_csidh(struct entry *e, uint8_t *to, const isomt_keyspace *keysp
 
 /* All sets' contexts together would take gigabytes, so only the frequent sets keep theirs. */
 static void drop_contexts(struct entry *e) {
-    for (size_t i = 0; e->weight < 1000 && i < COUNT_OF(e->contexts); i++) {
+    for (size_t i = 0; e->weight < 1000 && i < CONTEXTS; i++) {
         isomt_context_destroy(e->contexts[i]);
         e->contexts[i] = NULL;
     }
