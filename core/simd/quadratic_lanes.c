@@ -51,7 +51,7 @@ static void karatsuba_dot(const field *W, fe *r, const fe *a, ptrdiff_t a_step, 
     lanes_any_dot(LANES_OF(W, vector2), r, a, a_step, b, b_step, n, false, 2);
 }
 
-/* Two products in Fp would be no quicker, and would need a tight operand. */
+/* A square by two products in Fp would need a tight operand. */
 static void karatsuba_sqr(const field *W, fe *r, const fe *a) {
     W->mul(W, r, a, a);
 }
