@@ -76,7 +76,7 @@ static void compare_orders(const setup *how, const backend *which, unsigned orde
 }
 
 int main(int argc, char **argv) {
-    static const setup small[] = {
+    static const setup setups[] = {
         {"toy-bsidh", .threads = 1},
         {"toy-bsidh", .threads = 1, .strategy = ISOMT_STRATEGY_PER_CURVE},
         {"mid", "oayt", .threads = 1},
@@ -85,9 +85,7 @@ int main(int argc, char **argv) {
         {"mid", "dummy-free", 1, .formula = ISOMT_FORMULA_SVELU},
         {"mid", "mcr", 1, .strategy = ISOMT_STRATEGY_PER_CURVE},
         {"mid", "few-oayt", 1, .codomain = ISOMT_CODOMAIN_MONTGOMERY},
-    };
-    /* Only these have the longest chains, and the largest degrees. */
-    static const setup large[] = {
+        /* Only these have the longest chains, and the largest degrees. */
         {"bsidh-p253", .threads = 1},
         {"sidh-p434", .threads = 1},
         {"csidh-512", "ctidh-once", .threads = 1},
@@ -96,11 +94,8 @@ int main(int argc, char **argv) {
     const unsigned orders = thorough() ? 20 : 2;
     (void)argv;
     planted = argc > 1;
-    for (size_t b = 0; b < 1U + (tried[1]->number != tried[0]->number); b++) {
-        for (size_t i = 0; i < COUNT_OF(small); i++)
-            compare_orders(&small[i], tried[b], orders);
-        for (size_t i = 0; i < COUNT_OF(large); i++)
-            compare_orders(&large[i], tried[b], orders);
-    }
+    for (size_t b = 0; b < 1U + (tried[1]->number != tried[0]->number); b++)
+        for (size_t i = 0; i < COUNT_OF(setups); i++)
+            compare_orders(&setups[i], tried[b], orders);
     return EXIT_SUCCESS;
 }
