@@ -34,6 +34,16 @@ typedef struct tally {
     unsigned long long requests, failures, first_failure;
 } tally;
 
+static bool is_named(word w, const char *name) {
+    return w.length == strlen(name) && strncasecmp(w.text, name, w.length) == 0;
+}
+
+/* An action's list may hold spaces: from its first comma, it takes the rest of the line. */
+static bool continues_list(const word *words, size_t count, char next) {
+    const word last = words[count - 1];
+    return is_named(words[0], "action") && (next == ',' || memchr(last.text, ',', last.length));
+}
+
 /* Returns how many there are before any # comment, of which it keeps the first `capacity`. */
 static size_t split_words(word *words, size_t capacity, const text_line *line) {
     size_t count = 0;
@@ -41,7 +51,11 @@ static size_t split_words(word *words, size_t capacity, const text_line *line) {
         const size_t start = at;
         while (at < line->length && line->text[at] != ' ')
             at++;
-        if (at > start && count++ < capacity)
+        if (at == start)
+            continue;
+        if (count > 1 && count <= capacity && continues_list(words, count, line->text[start]))
+            words[count - 1].length = (size_t)(line->text + at - words[count - 1].text);
+        else if (count++ < capacity)
             words[count - 1] = (word){line->text + start, at - start};
     }
     return count;
@@ -51,10 +65,6 @@ typedef struct verb {
     const char *name, *keys;
     isomt_operation operation;
 } verb;
-
-static bool is_named(word w, const char *name) {
-    return w.length == strlen(name) && strncasecmp(w.text, name, w.length) == 0;
-}
 
 static const verb *find_verb(const session *s, word first) {
     static const verb verbs[] = {

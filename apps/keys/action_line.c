@@ -95,8 +95,8 @@ bool action_line_open(action_line *line, isomt_request *validation, refusal *why
     *line = (action_line){.bound = ISOMT_MAX_EXPONENT};
     if (count < MAX_ACTION_WORDS - 1 || count > MAX_ACTION_WORDS)
         return decline(why, EXIT_REFUSED,
-                       "too %s words: it is action SET [vartime | bound=M] A E1,E2,... with no "
-                       "space in the list",
+                       "too %s words: it is action SET [vartime | bound=M] A E1,E2,... with "
+                       "commas in the list",
                        count > MAX_ACTION_WORDS ? "many" : "few");
     if (!choose_set(line, why, s, words[0]) ||
         (count == MAX_ACTION_WORDS && !choose_kind(line, why, words[1])))

@@ -52,6 +52,20 @@ class ActionLines(ProgramTest):
             answers = self.output("batch", "-t", threads, stdin="\r\n".join(lines))
             self.assertEqual([int(A, 16) for A in answers.split()], expected)
 
+    def test_a_list_may_hold_spaces(self):
+        case = next(case for case in VECTORS["actions"] if case["keyspace"] == "oayt")
+        first, *others = map(str, case["exponents"])
+        lists = [comma.join([first, *others]) for comma in (", ", " , ", " ,", ",\t")]
+        lists += [f"{first}{comma}{','.join(others)}" for comma in (", ", " ,", "  ,  ")]
+        lines = [
+            f"action csidh-512 {kind} {case['A_in']} {exponents}{ending}"
+            for kind in ("", "vartime")
+            for exponents in lists
+            for ending in ("\n", "  # a note, with a comma\n")
+        ]
+        answers = self.output("batch", stdin="".join(lines)).split()
+        self.assertEqual([int(A, 16) for A in answers], [integer(case["A_out"])] * len(lines))
+
     def test_a_bad_line_spoils_no_other(self):
         good = "action csidh-512 0 0" + ZEROS
         causes = {
@@ -60,6 +74,9 @@ class ActionLines(ProgramTest):
             "action csidh-512 2 1" + ZEROS: "singular",
             f"action csidh-512 {P} 1" + ZEROS: "A",
             "action csidh-512 0 1,2": "needs 74, not 2",
+            "action csidh-512 0 1,2 3" + ZEROS[4:]: "item 2",
+            "action csidh-512 0 1" + ZEROS.replace(",", " "): "commas",
+            "action csidh-512 0, 1" + ZEROS: "too few",
             "action csidh-512 0 100" + ZEROS: "key space",
             "action csidh-512 bound=2 0 3" + ZEROS: "from -2 to 2",
             "action csidh-512 vartime 0 100001" + ZEROS: "100000",

@@ -115,6 +115,7 @@ def batch_lines() -> Iterator[bytes]:
 def action_lines() -> Iterator[bytes]:
     for kind in range(4):
         yield from (bytes([kind]) + A + b" " + EXPONENTS for A in (b"0", b"0x49bbe570402545"))
+    yield b"\0" + b"0 " + EXPONENTS.replace(b",", b" , ")
 
 
 def strategy_file() -> Iterator[bytes]:
