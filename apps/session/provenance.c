@@ -16,7 +16,8 @@
 
 enum { LINE_SIZE = 256 };
 
-/* What follows the colon, if any, in a file's first line that starts so; or NULL. */
+/* What follows the colon, if any, in a file's first line that starts so; or NULL. A hypervisor can
+ * put any bytes in a CPU's name, so ? stands for all but printable ASCII. */
 static const char *line_of(char line[LINE_SIZE], const char *path, const char *start) {
     FILE *file = fopen(path, "re");
     bool found = false;
@@ -27,6 +28,9 @@ static const char *line_of(char line[LINE_SIZE], const char *path, const char *s
     if (!found)
         return NULL;
     line[strcspn(line, "\n")] = '\0';
+    for (char *at = line; *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
     const char *colon = strchr(line, ':');
     return colon ? colon + 1 + strspn(colon + 1, " ") : line;
 }

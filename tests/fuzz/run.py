@@ -159,6 +159,7 @@ def system_text() -> Iterator[bytes]:
     yield b"\0".join([b"0::/a/b\n", mount % (b"/", b"cgroup2"), *limits])
     yield b"\0".join([b"1:x:/\n4:cpu,cpuacct:/a/b\n", mount % (b"/a", b"cgroup"), *limits])
     yield b"\0" * 7 + b"cpu family\t: 6\nmodel\t\t: 8\nmodel name\t: A CPU\n\0performance\n"
+    yield b"\0" * 7 + b"cpu family\t: \x1b[2J\nmodel\t\t: \x7f\nmodel name\t: \xaf\n\0\xc2\x9b\n"
 
 
 def numbers() -> Iterator[bytes]:
