@@ -74,6 +74,16 @@ static double xmul_cost(const point_check *c, const cost_model *model, span rang
     return cost;
 }
 
+/* Halves by bits. The smaller degrees then have the deeper tree, so their tasks cost more and run
+ * first. Those are the degrees that most bad inputs lack, and a missing one ends the run. */
+static uint32_t middle_of(const point_check *c, span range) {
+    uint32_t middle = range.from + 1;
+    while (middle + 1 < range.to &&
+           bits_in(c, (span){range.from, middle}) < bits_in(c, (span){middle, range.to}))
+        middle++;
+    return middle;
+}
+
 /* A leaf's search takes its degrees once for each level of its tree. */
 static void add_node(point_check *c, task_graph *graph, const cost_model *model, tree_node node,
                      uint32_t shares) {
@@ -89,7 +99,7 @@ static void add_node(point_check *c, task_graph *graph, const cost_model *model,
     graph_after(graph, node.parent);
     if (node.leaf)
         return;
-    const span low = {kept.from, (kept.from + kept.to + 1) / 2}, high = {low.to, kept.to};
+    const span low = {kept.from, middle_of(c, kept)}, high = {low.to, kept.to};
     add_node(c, graph, model, (tree_node){index, node.sides, low, .removed = high}, shares / 2);
     add_node(c, graph, model, (tree_node){index, node.sides, high, .removed = low},
              shares - shares / 2);
